@@ -3,11 +3,14 @@
 import ast
 import re
 from collections.abc import Iterator
-from typing import Annotated, ClassVar
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from checks.base import Case, Check, Problem, Trial, doc
 from checks.observation import Files, Observation
-from checks.source import bound_names, functions, mentions, parse, reachable
+from checks.source import parse
+
+if TYPE_CHECKING:
+    from checks.names.search import Place, Search
 
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _CONSTRUCTS: dict[str, tuple[type[ast.AST], ...]] = {
@@ -17,7 +20,7 @@ _CONSTRUCTS: dict[str, tuple[type[ast.AST], ...]] = {
     "comprehension": _COMPREHENSIONS,
     "if": (ast.If, ast.IfExp),
     "lambda": (ast.Lambda,),
-    "recursion": (ast.FunctionDef,),
+    "recursion": (),  # no one piece of syntax
 }
 _NAMED = re.compile(r"(import|call) +([\w.]+)")
 
@@ -42,25 +45,36 @@ class RuleCheck(Check, frozen=True, kw_only=True, tag="rule"):
                     yield key, f"`{term}` is not known. Use {', '.join(_CONSTRUCTS)}, `import NAME` or `call NAME`."
 
     def judge(self, case: Case, seen: list[Observation], files: Files) -> list[Trial]:
-        source = files.get(self.file, b"")
-        tree = parse(source)
-        if tree is None:
+        # Most lessons have no rule, and need not wait for these.
+        from checks.names.meanings import Program
+        from checks.names.search import Search
+
+        files = {self.file: b""} | files
+        if parse(files[self.file]) is None:
             return [Trial(passed=False, yours="unreadable", reason=f"{self.file} has a syntax error.")]
-        scopes: list[ast.AST] = [tree]
-        if self.inside:
-            start = functions(source).get(self.inside)
-            if start is None:
-                return [Trial(passed=False, yours="missing", reason=f"{self.file} has no `{self.inside}`.")]
-            scopes = [start, *reachable(source, mentions(start) | set(self.inside.split(".")[:-1])).values()]
-        nodes = [node for scope in scopes for node in ast.walk(scope)]
-        for term in self.forbid:
-            if lines := _lines_with(term, nodes, tree):
-                reason = f"This line has {_in_words(term)}, which is ruled out here."
-                return [Trial(passed=False, yours=term, reason=reason, line=min(lines))]
-        for term in self.require:
-            if not _lines_with(term, nodes, tree):
-                return [Trial(passed=False, yours=term, reason=f"{self.inside or self.file} needs {_in_words(term)}.")]
+        program = Program(self.file, files)
+        start = program.find(self.inside) if self.inside else None
+        if self.inside and start is None:
+            return [Trial(passed=False, yours="missing", reason=f"{self.file} has no `{self.inside}`.")]
+        if self.forbid:
+            written = Search(program, start, only_live=False)
+            for term in self.forbid:
+                if places := _places_with(term, written):
+                    return [self._broken(term, places)]
+        if self.require:
+            used = Search(program, start, only_live=True)
+            for term in self.require:
+                if not _places_with(term, used):
+                    reason = f"{self.inside or self.file} needs {_in_words(term)}."
+                    return [Trial(passed=False, yours=term, reason=reason)]
         return [Trial(passed=True)]
+
+    def _broken(self, term: str, places: "list[Place]") -> Trial:
+        place = min(places, key=lambda place: (place.file != self.file, place.line))
+        where = "This line" if place.file == self.file else f"Line {place.line} of {place.file}"
+        line = place.line if place.file == self.file else place.entered_at
+        reason = f"{where} has {_in_words(term)}, which is ruled out here."
+        return Trial(passed=False, yours=term, reason=reason, line=line)
 
 
 def _in_words(term: str) -> str:
@@ -72,63 +86,9 @@ def _in_words(term: str) -> str:
     )
 
 
-def _lines_with(term: str, nodes: list[ast.AST], tree: ast.Module) -> list[int]:
-    named = _NAMED.fullmatch(term)
-    if term == "recursion":
-        return _recursive_lines([node for node in nodes if isinstance(node, ast.FunctionDef)])
-    if named is None:
-        return [getattr(node, "lineno", 1) for node in nodes if isinstance(node, _CONSTRUCTS[term.removesuffix("s")])]
-    aliases = {"np": "numpy"} | {alias: full for node in ast.walk(tree) for alias, full in _imports(node)}
-    target = re.sub(r"^np\b", "numpy", named[2])
-    starred = [full.removesuffix("*") for node in ast.walk(tree) for alias, full in _imports(node) if alias == "*"]
-    variables = bound_names(tree) - aliases.keys() - _function_names(tree)
-    called = {id(node.func) for node in nodes if isinstance(node, ast.Call)}
-
-    def matches(node: ast.AST) -> bool:
-        # A mention counts as a call, since `f = np.mean` would get round the rule. A variable named `sum` does not.
-        is_use = isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load)
-        if isinstance(node, ast.Name) and node.id in variables and id(node) not in called:
-            return False
-        if named[1] == "import":
-            used = [_dotted(node, aliases)] if is_use and _dotted(node, {}).split(".")[0] in aliases else []
-            names = [full for _, full in _imports(node)] + used + _imported_by_call(node)
-            return any(f"{name}.".startswith(f"{target}.") for name in names)
-        name = _dotted(node, aliases) if is_use else ""
-        return f".{name}".endswith(f".{target}") or any(prefix + name == target for prefix in starred)
-
-    return [getattr(node, "lineno", 1) for node in nodes if matches(node)]
-
-
-def _recursive_lines(defined: list[ast.FunctionDef]) -> list[int]:
-    """Where a function calls itself, directly or through the others."""
-    calls = {f.name: {n for call in ast.walk(f) if isinstance(call, ast.Call) for n in mentions(call)} for f in defined}
-    for _ in range(len(defined).bit_length()):
-        calls = {name: used.union(*(calls[n] for n in used & calls.keys())) for name, used in calls.items()}
-    return [function.lineno for function in defined if function.name in calls[function.name]]
-
-
-def _function_names(tree: ast.Module) -> set[str]:
-    return {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
-
-
-def _imports(node: ast.AST) -> list[tuple[str, str]]:
-    """The names that an import statement binds, each with the full name it stands for."""
-    if isinstance(node, ast.Import):
-        return [(alias.asname or alias.name, alias.name) for alias in node.names]
-    if isinstance(node, ast.ImportFrom):
-        return [(alias.asname or alias.name, f"{node.module}.{alias.name}") for alias in node.names]
-    return []
-
-
-def _imported_by_call(node: ast.AST) -> list[str]:
-    if isinstance(node, ast.Call) and _dotted(node.func, {}).endswith(("__import__", "import_module")):
-        return [str(argument.value) for argument in node.args[:1] if isinstance(argument, ast.Constant)]
-    return []
-
-
-def _dotted(node: ast.AST, aliases: dict[str, str]) -> str:
-    attributes = []
-    while isinstance(node, ast.Attribute):
-        attributes.append(node.attr)
-        node = node.value
-    return ".".join([aliases.get(node.id, node.id) if isinstance(node, ast.Name) else "?", *reversed(attributes)])
+def _places_with(term: str, search: "Search") -> "list[Place]":
+    if named := _NAMED.fullmatch(term):
+        name = re.sub(r"^np\b", "numpy", named[2])
+        return search.imports_of(name) if named[1] == "import" else search.calls_to(name)
+    construct = term.removesuffix("s")
+    return search.recursion() if construct == "recursion" else search.syntax(_CONSTRUCTS[construct])

@@ -1,0 +1,104 @@
+"""Finding syntax, imports, calls and recursion in the code that a rule looks at."""
+
+import ast
+
+from msgspec import Struct
+
+from checks.names.meanings import Library, Meaning, Meanings, Method, OwnModule, Program
+from checks.names.reach import CALLS, Reach
+from checks.names.scopes import Role, Scope, Use
+from checks.source import is_builtin
+
+
+class Place(Struct, frozen=True):
+    file: str
+    line: int
+    entered_at: int | None = None  # for a place in another file, the line of the main file that leads there
+
+
+class Search:
+    """`only_live` asks for what the code does. Without it a mention is enough, since it may be called unseen."""
+
+    def __init__(self, program: Program, start: Meanings | None, *, only_live: bool) -> None:
+        self._program, self._only_live = program, only_live
+        self._reach = Reach(program, start, only_live=only_live)
+        # After `f = np.mean`, f has no code of its own to look through.
+        self._aliased = [meaning for meaning in start or () if isinstance(meaning, Library)]
+
+    def syntax(self, kinds: tuple[type[ast.AST], ...]) -> list[Place]:
+        places = [self._place(scope, use.node) for scope, use in self._reach.uses() if isinstance(use.node, kinds)]
+        return places + [
+            self._place(scope, scope.node) for scope in self._reach.entered_at if type(scope.node) in kinds
+        ]
+
+    def recursion(self) -> list[Place]:
+        return [self._place(scope, scope.node) for scope in self._reach.recursive()]
+
+    def imports_of(self, module: str) -> list[Place]:
+        def is_within(name: str) -> bool:
+            return f"{name}.".startswith(f"{module}.")
+
+        places = [self._alias_place() for library in self._aliased if is_within(library.name)]
+        for scope, use in self._reach.uses():
+            imports = self._program.modules[scope.file].imports.get(use.node, [])
+            names = [f"{imported.module}.{imported.name}".lstrip(".") for imported in imports]
+            if isinstance(use.node, ast.Name | ast.Attribute):
+                found = self._reach.meanings(scope, use)
+                # Beside `from math import *`, `len` is still far more likely to be the builtin.
+                if not any(isinstance(one, Library) and one.name.startswith("builtins.") for one in found):
+                    names += [one.name for one in found if isinstance(one, Library | OwnModule)]
+            if any(map(is_within, names)):
+                places.append(self._place(scope, use.node))
+        return places
+
+    def calls_to(self, name: str) -> list[Place]:
+        places = [self._alias_place() for library in self._aliased if _ends_with(library.name, name)]
+        return places + [
+            self._place(scope, use.node) for scope, use in self._reach.uses() if self._is_call(scope, use, name)
+        ]
+
+    def _is_call(self, scope: Scope, use: Use, name: str) -> bool:
+        if use.role is Role.INSPECTED or (self._only_live and use.role not in CALLS):
+            return False
+        meanings = self._reach.meanings(scope, use)
+        if use.role is Role.CALLED and _is_spelt(use.node, meanings, name):
+            return True
+        return any(_is_named(meaning, name) for meaning in meanings if use.role in CALLS or type(meaning) is not Method)
+
+    def _place(self, scope: Scope, node: ast.AST) -> Place:
+        return Place(scope.file, getattr(node, "lineno", 1), self._reach.entered_at[scope])
+
+    def _alias_place(self) -> Place:
+        """The last line at the top level that names what `inside` is an alias of."""
+        top = self._program.main.top
+        named = (use.node for use in reversed(top.uses) if isinstance(use.node, ast.Name | ast.Attribute))
+        lines = (node.lineno for node in named if set(self._program.meanings(node)) & set(self._aliased))
+        imports = (getattr(node, "lineno", 1) for node in self._program.main.imports)
+        return Place(top.file, next(lines, None) or next(imports, 1))
+
+
+def _ends_with(full: str, name: str) -> bool:
+    return f".{full}".endswith(f".{name}")
+
+
+def _is_named(meaning: Meaning, name: str) -> bool:
+    if isinstance(meaning, Library | Method):
+        return _ends_with(meaning.name, name)
+    if not isinstance(meaning, Scope) or not meaning.parent:
+        return False
+    if meaning.parent.is_class:
+        return _ends_with(f"{meaning.parent.name}.{meaning.name}", name)
+    # The student's own `sum` is not the one that a rule about `sum` means.
+    module = meaning.file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+    return not is_builtin(name) and _ends_with(f"{module}.{meaning.name}", name)
+
+
+def _is_spelt(callee: ast.AST, meanings: Meanings, name: str) -> bool:
+    """Whether the call is written with that name, as a parameter's or a method's is, whatever it holds."""
+    if isinstance(callee, ast.Name):
+        return callee.id == name and not is_builtin(name)
+    if not isinstance(callee, ast.Attribute):
+        return False
+    if getattr(callee.value, "id", "") == "self" and name == f"self.{callee.attr}":
+        return True
+    return callee.attr == name and not any(isinstance(meaning, Scope) for meaning in meanings)

@@ -164,10 +164,10 @@ def verify(lessons: tuple[str, ...]) -> None:
 @click.option("--out", required=True, type=FOLDER, metavar="DIR", help="Where to write it.")
 def publish(out: Path) -> None:
     """Write the students' edition of the course."""
-    from grader.author import commands
+    from grader.author.publish import publish_course
 
     gc.enable()
-    sys.exit(0 if commands.publish(_workspace().course, out) else 1)
+    sys.exit(0 if publish_course(_workspace().course, out) else 1)
 
 
 @learn.command()

@@ -17,6 +17,8 @@ PEERS = {
     "okpy": ("okpy==1.18.1", "ok --local --no-update"),
     "pedal": ("pedal==3.0.4", "pedal feedback grade.py miniflow.py --environment terminal --skip_tifa --skip_run"),
 }
+# These are large, so only the part that uses them installs them.
+NOTEBOOK_PEERS = {"otter": ("otter-grader==7.0.0", "ipykernel"), "nbgrader": ("nbgrader==0.9.6",)}
 
 
 class Bench:
@@ -27,14 +29,25 @@ class Bench:
         """Each tool gets an environment of its own. learn is installed as a user would, from a copy of the source."""
         source = self.scratch / "source"
         shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "*.egg-info"))
-        for tool, package in ({name: peer[0] for name, peer in PEERS.items()} | {"learn": source}).items():
-            if not (self.tools / tool).exists():
-                venv.create(self.tools / tool, with_pip=True)
-            self.run(["pip", "install", "-q", package, "numpy"], self.scratch, tool).check_returncode()
+        for peer, (package, _) in PEERS.items():
+            self.install_tool(peer, package)
+        # An earlier install, under either name of the distribution, would leave behind modules that are gone.
+        self.pip("learn", "uninstall", "--yes", "learn", "learn-grader")
+        self.install_tool("learn", source)
+
+    def install_tool(self, tool, *packages):
+        self.pip(tool, "install", *packages, "numpy")
+
+    def pip(self, tool, *words):
+        if not (self.tools / tool).exists():
+            venv.create(self.tools / tool, with_pip=True)
+        done = self.run([self.tools / tool / "bin/python", "-m", "pip", "--quiet", *words], self.scratch, tool)
+        assert done.returncode == 0, done.stderr
 
     def environment(self, tool="learn", **extra):
         own = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
-        return own | {"PATH": f"{self.tools / tool / 'bin'}{os.pathsep}{own['PATH']}"} | extra
+        path = f"{self.tools / tool / 'bin'}{os.pathsep}{own['PATH']}"
+        return own | {"PATH": path, "XDG_CACHE_HOME": str(self.scratch / "cache")} | extra
 
     def run(self, command, folder, tool="learn", **extra):
         words = command.split() if isinstance(command, str) else command
@@ -53,9 +66,9 @@ class Bench:
     def job(self, command, folder, says, tool="learn", **extra):
         """Something to time. It fails unless its output has `says` in it, so a broken command cannot look fast."""
 
-        def timed():
+        def timed(**this_time):
             started = time.perf_counter()
-            done = self.run(command, folder, tool, **extra)
+            done = self.run(command, folder, tool, **(extra | this_time))
             seconds = time.perf_counter() - started
             assert says in done.stdout, f"{command}: {done.stdout}{done.stderr}"
             return seconds

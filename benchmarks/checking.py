@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tempfile
 import time
 
 from bench import PEERS, RIGHT, ROOT, answer, row
@@ -27,16 +28,7 @@ def workspace(bench, name, body):
 
 def first_time(bench, job):
     """The job with no cache of what the solution and the mistakes do, as on a lesson's first check."""
-    package = next(bench.tools.glob("learn/lib/*/site-packages/lessons"))
-
-    def timed():
-        cache = package / "lesson-06/__pycache__/reference"
-        cache.rename(kept := cache.with_name("kept"))
-        seconds = job()
-        kept.replace(cache)
-        return seconds
-
-    return timed
+    return lambda: job(XDG_CACHE_HOME=tempfile.mkdtemp(prefix="empty-cache-", dir=bench.scratch))
 
 
 def cold_check(bench):

@@ -29,14 +29,20 @@ def pytest_rate(bench, students=60):
 
 
 def grade(bench, name, bodies):
-    """The seconds taken, the largest process in MB, and how many got full marks."""
-    source, out = bench.scratch / name, bench.scratch / f"{name}-results"
+    source = bench.scratch / name
     for number, body in enumerate(bodies):
         (source / f"student-{number}").mkdir(parents=True)
         (source / f"student-{number}/miniflow.py").write_text(answer(body))
+    return grade_folder(bench, source)
+
+
+def grade_folder(bench, source):
+    """The seconds taken, the largest process in MB, and how many got full marks."""
+    out = source.with_name(f"{source.name}-results")
     started = time.perf_counter()
     done = bench.run(["python", "-c", MEASURE, "learn", "grade", "6", source, "--out", out], bench.scratch)
     seconds = time.perf_counter() - started
+    assert done.returncode == 0, done.stdout + done.stderr
     with open(out / "grades.csv", encoding="utf-8-sig") as grades:
         full_marks = sum(student["score"] == student["max_score"] for student in csv.DictReader(grades))
     return seconds, int(done.stdout.split()[-1]), full_marks

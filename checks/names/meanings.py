@@ -95,9 +95,6 @@ class Program:
         files = (self._file_of(".".join(path[: end + 1])) for path in paths for end in range(len(path)))
         return [file for file in files if file]
 
-    def is_field(self, name: str) -> bool:
-        return name in self._fields
-
     def meanings(self, question: _Question) -> Meanings:
         if question not in self._known:
             self._known[question] = ()  # what an assignment that depends on itself is told

@@ -4,6 +4,7 @@ import ast
 from collections import deque
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
+from io import StringIO
 
 from checks.names.meanings import Hint, Instance, Library, Meaning, Meanings, Method, Program
 from checks.names.scopes import Role, Scope, Use
@@ -11,10 +12,10 @@ from checks.source import is_builtin
 
 CALLS = (Role.CALLED, Role.PASSED)
 _MOST_NAMESAKES = 32
-# Methods of containers and arrays. That the student has one of the same name says little about an unknown object.
-_COMMON_METHODS = {name for kind in (list, dict, set, str, deque) for name in dir(kind)}
+# Methods of containers, files and arrays. That the student has one too says little about an unknown object.
+_COMMON_METHODS = {name for kind in (list, dict, set, str, deque, StringIO) for name in dir(kind)}
 _COMMON_METHODS |= {"sum", "mean", "std", "var", "min", "max", "dot", "reshape", "flatten", "transpose", "all", "any"}
-_COMMON_METHODS |= {"argmax", "argmin", "round", "clip", "tolist", "read", "write", "close", "put"}
+_COMMON_METHODS |= {"argmax", "argmin", "round", "clip", "tolist", "put"}
 
 
 class Reach:
@@ -75,6 +76,7 @@ class Reach:
     def _leads_from(self, scope: Scope) -> Iterator[tuple[Scope, int | None]]:
         module, entry = self.program.modules[scope.file], self.entered_at[scope]
         calls = self._calls[scope] = []
+        followed: set[tuple[Meanings, Role]] = set()
         if scope.is_function and not self._only_live:
             yield from ((child, entry) for child in scope.children)
         elif self._whole_file and module is self.program.main and not scope.is_function:
@@ -88,8 +90,11 @@ class Reach:
                 files = self.program.files_run_by(module.imports[use.node])
                 yield from ((self.program.modules[file].top, line) for file in files)
             meanings = self.meanings(scope, use)
-            guessed = self._guess_methods(scope, use, meanings)
-            for meaning in *meanings, *guessed:
+            meanings += tuple(self._guess_methods(scope, use, meanings))
+            if (meanings, use.role) in followed:
+                continue
+            followed.add((meanings, use.role))
+            for meaning in meanings:
                 is_read = isinstance(meaning, Scope) and meaning.is_property
                 if is_read or use.role in CALLS:
                     called = self._run_by(meaning, use)

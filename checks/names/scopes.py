@@ -298,8 +298,9 @@ class Module:
                 place.scope.declared |= dict.fromkeys(node.names, self.top)
             case ast.Nonlocal():
                 outer = [scope for scope in place.scope.outwards() if scope.is_function and scope is not place.scope]
+                nearest = outer[0] if outer else place.scope  # `__class__` needs no outer function.
                 for name in node.names:
-                    place.scope.declared[name] = next((scope for scope in outer if name in scope.bindings), outer[0])
+                    place.scope.declared[name] = next((scope for scope in outer if name in scope.bindings), nearest)
             case _:
                 # `except ... as name`, and the names in a `case` pattern
                 caught = getattr(node, "name", None) or getattr(node, "rest", None)

@@ -22,6 +22,7 @@ class Search:
     def __init__(self, program: Program, start: Meanings | None, *, only_live: bool) -> None:
         self._program, self._only_live = program, only_live
         self._reach = Reach(program, start, only_live=only_live)
+        self._named: dict[tuple[Meanings, str], list[Meaning]] = {}
         # After `f = np.mean`, f has no code of its own to look through.
         self._aliased = [meaning for meaning in start or () if isinstance(meaning, Library)]
 
@@ -63,7 +64,10 @@ class Search:
         meanings = self._reach.meanings(scope, use)
         if use.role is Role.CALLED and _is_spelt(use.node, meanings, name):
             return True
-        return any(_is_named(meaning, name) for meaning in meanings if use.role in CALLS or type(meaning) is not Method)
+        if (meanings, name) not in self._named:
+            self._named[meanings, name] = [meaning for meaning in meanings if _is_named(meaning, name)]
+        # `stats.mean` that is only read is more likely a number than a method.
+        return any(use.role in CALLS or not isinstance(one, Method) for one in self._named[meanings, name])
 
     def _place(self, scope: Scope, node: ast.AST) -> Place:
         return Place(scope.file, getattr(node, "lineno", 1), self._reach.entered_at[scope])

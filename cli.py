@@ -197,7 +197,7 @@ def grade(lesson: str, source: Path, **options: Any) -> None:
 @click.option("--seed", type=int, metavar="N", help="For the generated inputs. Default: a random one.")
 def gradescope(lesson: str, out: Path, seed: int | None) -> None:
     """Write a Gradescope autograder."""
-    from grader.classroom.gradescope import write_autograder
+    from grader.classroom.lms.gradescope.bundle import write_autograder
 
     gc.enable()
     write_autograder(_workspace().course, lesson, out, seed)

@@ -2,62 +2,63 @@
 
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from pathlib import Path
 
 from checks.text import visible
-from grader.classroom.journal import Journal, digest
-from grader.classroom.outcome import GRADER_ERROR, Outcome, graded
-from grader.classroom.roster import Student
-from grader.classroom.unpack import unpack
+from grader.classroom.engine import Engine, Grade, report_of_nothing
+from grader.classroom.intake.unpacking import documents, unpack
+from grader.classroom.results.journal import Journal, digest
+from grader.classroom.results.result import GRADER_ERROR, Origin, StudentResult, graded, missing, unscored
+from grader.classroom.student import HandIn
+from grader.course.model import Lesson
 from grader.course.submission import Unusable
 from grader.errors import LearnError
-from grader.grading import Grading, nothing_to_grade
-from grader.judge.reference import Reference
-from grader.sandbox.pool import cores, in_parallel
-from grader.sandbox.sandbox import Sandbox
 
 
-def grade_all(
-    reference: Reference, students: Sequence[Student], journal: Journal, forbidden: Sequence[Path]
-) -> Generator[tuple[int, Outcome], None, None]:
-    """Each student's position and outcome, in the order that they finish."""
-    fresh: dict[str, Outcome] = {}
+class Batch:
+    def __init__(self, lesson: Lesson, engine: Engine, journal: Journal, origin: Origin) -> None:
+        self.lesson, self.engine, self.journal, self.origin = lesson, engine, journal, origin
+        self.unchanged: set[str] = set()  # the keys of the students whose report an earlier run had made
 
-    def grade(position: int, sandbox: Sandbox) -> tuple[str, Outcome]:
-        student = students[position]
+    def grade_all(self, hand_ins: Sequence[HandIn]) -> Generator[StudentResult, None, None]:
+        """The results, in the order that they finish."""
+        # A fault can break a sandbox for all who follow in it, so those students get new ones while that helps.
+        waiting = list(hand_ins)
+        while waiting:
+            faults = []
+            with closing(self.engine.on_all_cores(self._result, waiting)) as results:
+                for hand_in, result in results:
+                    if result.status == GRADER_ERROR:
+                        faults.append((hand_in, result))
+                    else:
+                        self.journal.save()
+                        yield result
+            if len(faults) == len(waiting):
+                yield from (result for _, result in faults)
+                return
+            waiting = [hand_in for hand_in, _ in faults]
+
+    def _result(self, hand_in: HandIn, grade: Grade) -> StudentResult:
+        lesson, student, origin = self.lesson, hand_in.student, self.origin
         try:
-            submission = unpack(reference.lesson, student.files)
-            key = digest(submission)
-            if report := journal.reports.get(key):
-                return key, graded(student, report, is_reused=True)
-            twin = fresh.get(key)
-            report = (twin and twin.report) or Grading(reference, submission, sandbox, patient=True).report()
-            return key, graded(student, report)
+            return self._graded(hand_in, grade)
         except Unusable as problem:
             reason = visible(str(problem))
-            zero = nothing_to_grade(reference.lesson, reason) if problem.kind == "missing" else None
-            return "", Outcome(student, problem.kind, zero, reason)
+            if problem.kind == "missing":
+                return missing(lesson, student, origin, report_of_nothing(lesson, reason), reason)
+            return unscored(lesson, student, origin, problem.kind, reason)
         except Exception as error:
-            return "", Outcome(student, GRADER_ERROR, reason=describe_fault(error))
+            fault = str(error) if isinstance(error, LearnError) else f"{type(error).__name__}: {error}"
+            return unscored(lesson, student, origin, GRADER_ERROR, visible(fault, 1000))
 
-    # A fault can break a sandbox for all who follow in it, so those students get new ones while that helps.
-    waiting = list(range(len(students)))
-    while waiting:
-        faults = {}
-        with closing(in_parallel(grade, waiting, forbidden, cores() + 1)) as results:
-            for position, (key, outcome) in results:
-                if outcome.status == GRADER_ERROR:
-                    faults[position] = outcome
-                    continue
-                if outcome.report and key and not outcome.is_reused and key not in fresh:
-                    journal.add(key, outcome.report)
-                    fresh[key] = outcome
-                yield position, outcome
-        if len(faults) == len(waiting):
-            yield from faults.items()
-            return
-        waiting = list(faults)
-
-
-def describe_fault(error: Exception) -> str:
-    return visible(str(error) if isinstance(error, LearnError) else f"{type(error).__name__}: {error}", 1000)
+    def _graded(self, hand_in: HandIn, grade: Grade) -> StudentResult:
+        submission = unpack(self.lesson, hand_in.files)
+        key = digest(submission)
+        if key in self.journal.from_earlier_runs:
+            self.unchanged.add(hand_in.student.key)
+        if not (report := self.journal.reports.get(key)):
+            report = grade(submission)
+            self.journal.add(key, report)
+        result = graded(self.lesson, hand_in.student, self.origin, report, submission)
+        if result.status == "not_started" and (others := documents(self.lesson, hand_in.files)):
+            raise Unusable("unreadable", f"The code is not started, and the work may be in {others[0]}.")
+        return result

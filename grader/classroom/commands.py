@@ -6,24 +6,27 @@ from contextlib import closing
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from grader.classroom import folder, summary
-from grader.classroom.batch import grade_all
-from grader.classroom.feedback import file_names, write_feedback
-from grader.classroom.journal import basis_of, open_journal
-from grader.classroom.mistakes import group_by_mistake
-from grader.classroom.moodle import Worksheet
-from grader.classroom.outcome import GRADER_ERROR, Outcome
-from grader.classroom.page import report_page
-from grader.classroom.roster import Roster, read_roster
-from grader.classroom.source import opened
-from grader.classroom.standard import class_seed, instructors_lesson, proven_reference
-from grader.classroom.tables import canvas_table, grades_table
+from grader.classroom.batch import Batch
+from grader.classroom.engine import Engine, instructors_lesson, start_engine
+from grader.classroom.intake.listing import one_line, opened
+from grader.classroom.intake.roster import read_roster
+from grader.classroom.lms.canvas.gradebook import has_canvas_id
+from grader.classroom.lms.moodle.participants import match_participants
+from grader.classroom.lms.moodle.worksheet import Worksheet
+from grader.classroom.output import Output
+from grader.classroom.package import lesson_files
+from grader.classroom.results import folder, summary
+from grader.classroom.results.journal import basis_of, digest, open_journal
+from grader.classroom.results.record import ClassRecord, read_record
+from grader.classroom.results.result import GRADER_ERROR, Origin, StudentResult
+from grader.classroom.seed import class_seed
+from grader.classroom.student import HandIn, Student
+from grader.classroom.upgrade import upgrade
 from grader.course.catalog import Course
 from grader.course.model import Lesson
 from grader.errors import LearnError
-from grader.sandbox.sandbox import Sandbox
-from grader.storage import write_atomically
 from grader.terminal.progress import with_progress
 
 
@@ -37,7 +40,7 @@ class Options(Struct, frozen=True, kw_only=True):
 
 
 def grade(course: Course, name: str, source: Path, options: Options) -> bool:
-    """Whether every student has a verdict."""
+    """Whether every student in the source has a verdict."""
     lesson, out = instructors_lesson(course.folder / course.resolve(name)), options.out
     if out.resolve() == source.resolve():
         raise LearnError(f"{out} holds the submissions. Give --out a folder of its own.")
@@ -46,72 +49,68 @@ def grade(course: Course, name: str, source: Path, options: Options) -> bool:
     with opened(source, skip=out) as entries:
         roster = read_roster(entries, lesson, source)
         entries.clear()
-        if (options.canvas_assignment or options.canvas_points) and not _has_canvas_ids(roster):
-            raise LearnError(f"{source} is not a download from Canvas with user ids, which an import file needs.")
-        worksheet = Worksheet(options.moodle_worksheet, roster) if options.moodle_worksheet else None
+        students = [hand_in.student for hand_in in roster.hand_ins]
+        sheet = Worksheet(options.moodle_worksheet) if options.moodle_worksheet else None
+        if not out.exists():  # A refusal then leaves no folder behind.
+            _check_imports(students, source, sheet, options)
         with folder.held(out):
-            run, outcomes = _grade_class(lesson, roster, [course.folder, source, out], options)
-            _write_results(lesson, run, roster, outcomes, worksheet, options)
-    return all(outcome.status != GRADER_ERROR for outcome in outcomes)
+            earlier_run = folder.earlier_run(out, lesson.id)
+            earlier = _earlier_class(students, options)
+            everyone = {student.key: student for student in [*(r.student for r in earlier.results), *students]}
+            _check_imports(list(everyone.values()), source, sheet, options)
+
+            seed = class_seed(earlier_run.seed if earlier_run and options.seed is None else options.seed)
+            refusal = None if options.allow_uncontained else _uncontained
+            engine = start_engine(lesson, seed, [course.folder, source, out], refusal=refusal)
+            run = folder.Run(folder.FORMAT, lesson.id, seed, not engine.gaps, engine.gaps)
+            folder.save_run(out, run)
+            origin = Origin(one_line(str(source)), seed, digest(lesson_files(lesson)))
+            results, unchanged = _grade_batch(lesson, engine, origin, roster.hand_ins, out)
+            roster.hand_ins.clear()
+
+            output = Output(out, lesson, earlier, results, sheet)
+            output.notes |= roster.notes
+            output.write(run, origin, unchanged)
+    return all(result.status != GRADER_ERROR for result in results)
 
 
-def _grade_class(
-    lesson: Lesson, roster: Roster, forbidden: Sequence[Path], options: Options
-) -> tuple[folder.Run, list[Outcome]]:
-    earlier = folder.earlier_run(options.out, lesson.id)
-    seed = class_seed(earlier.seed if earlier and options.seed is None else options.seed)
-    with Sandbox(forbidden) as sandbox:
-        if (gaps := sandbox.gaps()) and not options.allow_uncontained:
-            raise LearnError(
-                f"Student code cannot be contained here: {'; '.join(gaps)}. It could read or change your files.\n"
-                "Grade on Linux 5.13 or later with Landlock on and libseccomp installed, or use `learn gradescope`.\n"
-                "If you trust every submission, or this machine is disposable, add --allow-uncontained."
-            )
-        reference = proven_reference(lesson, sandbox, seed)
-    run = folder.Run(folder.FORMAT, lesson.id, seed, not gaps, gaps)
-    folder.record(options.out, run)
-    with (
-        open_journal(options.out / folder.JOURNAL, basis_of(lesson, seed, gaps)) as journal,
-        closing(grade_all(reference, roster.students, journal, forbidden)) as results,
-    ):
-        try:
-            outcomes = dict(with_progress(results, len(roster.students), "Grading"))
-        except KeyboardInterrupt:
-            summary.print_interrupted()
-            raise
-    return run, [outcomes[position] for position in sorted(outcomes)]
+def _check_imports(students: Sequence[Student], source: Path, sheet: Worksheet | None, options: Options) -> None:
+    """Refuse, before anyone is graded, an import file that these students cannot be put in."""
+    if (options.canvas_assignment or options.canvas_points) and not any(map(has_canvas_id, students)):
+        raise LearnError(f"{source} is not a download from Canvas with user ids, which an import file needs.")
+    if sheet:
+        match_participants(sheet, students)
 
 
-def _write_results(
-    lesson: Lesson,
-    run: folder.Run,
-    roster: Roster,
-    outcomes: list[Outcome],
-    worksheet: Worksheet | None,
-    options: Options,
-) -> None:
-    out, names, groups = options.out, file_names(roster.students), group_by_mistake(outcomes)
-    edited = write_feedback(out / folder.FEEDBACK, lesson, outcomes, names)
-    files = {
-        folder.GRADES: grades_table(lesson, outcomes, names),
-        folder.REPORT: report_page(lesson, run, outcomes, names, groups),
-    }
-    notes = {"Ignored, as nobody's work": roster.ignored, "Edited feedback that is out of date, kept as": edited}
-    if _has_canvas_ids(roster):
-        files[folder.CANVAS] = canvas_table(
-            outcomes, options.canvas_assignment or lesson.spec.title, options.canvas_points
-        )
-    if roster.layout == "Canvas":
-        notes["No Canvas id, so not for import"] = [student.name for student in roster.students if not student.id]
-    if worksheet:
-        files[folder.MOODLE] = worksheet.filled(outcomes)
-        notes["Not in the worksheet"] = worksheet.unlisted
-    for name, content in files.items():
-        write_atomically(out / name, content)
-    outdated = [name for name in (folder.CANVAS, folder.MOODLE) if name not in files and (out / name).exists()]
-    notes["Left from an earlier run, and not updated"] = outdated
-    summary.print_summary(run, outcomes, groups, notes, [out / name for name in (*files, folder.FEEDBACK)])
+def _earlier_class(students: Sequence[Student], options: Options) -> ClassRecord:
+    """The Canvas options last until they are given again, so that a late batch gets the same column and scale."""
+    upgrade(options.out, students, options.canvas_points)
+    record = read_record(options.out)
+    return replace(
+        record,
+        canvas_assignment=options.canvas_assignment or record.canvas_assignment,
+        canvas_points=options.canvas_points or record.canvas_points,
+    )
 
 
-def _has_canvas_ids(roster: Roster) -> bool:
-    return roster.layout == "Canvas" and any(student.id for student in roster.students)
+def _grade_batch(
+    lesson: Lesson, engine: Engine, origin: Origin, hand_ins: Sequence[HandIn], out: Path
+) -> tuple[list[StudentResult], int]:
+    """The results in the class's order, and how many of them an earlier run had already worked out."""
+    with open_journal(out / folder.JOURNAL, basis_of(lesson, origin.seed, engine.gaps)) as journal:
+        batch = Batch(lesson, engine, journal, origin)
+        with closing(batch.grade_all(hand_ins)) as finishing:
+            try:
+                results = list(with_progress(finishing, len(hand_ins), "Grading"))
+            except KeyboardInterrupt:
+                summary.print_interrupted()
+                raise
+    return sorted(results, key=lambda result: result.student.order), len(batch.unchanged)
+
+
+def _uncontained(gaps: str) -> str:
+    return (
+        f"Student code cannot be contained here: {gaps}. It could read or change your files.\n"
+        "Grade on Linux 5.13 or later with Landlock on and libseccomp installed, or use `learn gradescope`.\n"
+        "If you trust every submission, or this machine is disposable, add --allow-uncontained."
+    )

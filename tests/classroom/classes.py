@@ -65,6 +65,17 @@ def table(path):
         return list(csv.reader(file))
 
 
+def edit(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text, text
+    path.write_text(text.replace(old, new, 1), "utf-8")
+
+
+def said(done):
+    """The summary, without the terminal's line breaks."""
+    return " ".join(done.stdout.split())
+
+
 def grades(tmp_path):
     header, *rows = table(tmp_path / "out" / "grades.csv")
     return [dict(zip(header, row, strict=True)) for row in rows]

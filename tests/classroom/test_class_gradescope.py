@@ -12,7 +12,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from classes import RIGHT, SQUARED, SQUARES, doubling_course, download
+from classes import LESSON, RIGHT, SQUARED, SQUARES, doubling_course, download, said
 from support import learn, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
@@ -118,3 +118,37 @@ def test_another_zip_is_not_overwritten(tmp_path):
     path = download(tmp_path, {"a.py": RIGHT})
     done = learn("gradescope", "6", "--out", path, cwd=tmp_path)
     assert (done.returncode, zipfile.ZipFile(path).namelist()) == (2, ["a.py"])
+
+
+def test_the_zip_requires_what_the_lesson_imports(tmp_path):
+    lesson = LESSON.replace(
+        "      - value: double(x)\n", "      - value: double(x)\n        setup: import iniconfig\n", 1
+    )
+    given = "import json, mine\ndef unused():\n    from _pytest import main\n    import not_installed_here\n"
+    course = doubling_course(tmp_path, lesson, **{"starter/given.py": given, "starter/mine.py": ""})
+    done = learn("--course", course, "gradescope", "1", "--out", "a.zip", cwd=tmp_path)
+    lines = zipfile.ZipFile(tmp_path / "a.zip").read("requirements.txt").decode().splitlines()
+    assert [line for line in lines if ">" not in line] == ["iniconfig", "pytest"]
+    assert "imports not_installed_here, which no installed library provides" in said(done)
+
+
+@pytest.mark.parametrize("on_offer", ["python3.11", "nothing"])
+def test_setup_on_an_image_with_an_old_python(root, tmp_path, on_offer):
+    """Nothing but these stand-ins is on the path, so nothing is really installed."""
+    pretence = "import sys; sys.version_info = (3, 8, 10)"
+    old = f'[ "$1" = -c ] && exec {shlex.quote(sys.executable)} -c "{pretence}; $2"\necho Python 3.8.10\n'
+    new = f'[ "$2" = venv ] && echo "venv by $0" && exit 7\nexec {shlex.quote(sys.executable)} "$@"\n'
+    apt = f'[ "$3" = {on_offer} ] && {shutil.which("cp")} "$PATH/new" "$PATH/$3"\n'
+    scripts = {"python3": old, "new": new, "apt-get": apt}
+    tools = write(tmp_path / "tools", {name: f"#!/bin/sh\n{text}" for name, text in scripts.items()})
+    for tool in tools.iterdir():
+        tool.chmod(0o755)
+    (tools / "dirname").symlink_to(shutil.which("dirname"))
+    command = [shutil.which("bash"), root / "source/setup.sh"]
+    done = subprocess.run(command, env={"PATH": str(tools)}, capture_output=True, text=True, timeout=60)
+    if on_offer == "nothing":
+        assert done.returncode == 1
+        assert "needs Python 3.10 or later" in done.stderr
+        assert "This image has Python 3.8.10" in done.stderr
+    else:
+        assert (done.returncode, done.stdout) == (7, f"venv by {tools}/python3.11\n")

@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from classes import RIGHT, SQUARES, columns, download, grade, table
+from classes import RIGHT, SQUARES, STARTER, columns, download, edit, grade, said, table
 from support import write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment")
@@ -25,8 +25,8 @@ Participant 15,No Show,No submission,,100.00,Yes,-,
 """
 GERMAN = """\ufeffsep=;\r
 ID;Vollständiger Name;Gruppe;Status;Bewertung;Bestwertung;Bewertung kann geändert werden;Zuletzt geändert\r
-Teilnehmer/in11;José Doe;1;Abgegeben;12,5;12,5;Ja;-\r
-Teilnehmer/in12;. Roe;1;Abgegeben;12,5;12,5;Ja;-\r
+Teilnehmer/in11;José Doe;1;Abgegeben;;12,5;Ja;-\r
+Teilnehmer/in12;. Roe;1;Abgegeben;;12,5;Ja;-\r
 ;;;;;;;\r
 """
 
@@ -72,3 +72,95 @@ def test_a_translated_sheet_resaved_with_semicolons_and_decimal_commas(tmp_path)
 def test_an_unusable_sheet_is_refused_before_grading(tmp_path, sheet, said):
     assert said in fill(tmp_path, sheet, status=2).stderr
     assert not (tmp_path / "out").exists()
+
+
+HEADER = "Identifier,Full name,Status,Group,Grade,Maximum Grade,Online text,Feedback comments"
+FRENCH = "Identifiant,Nom complet,Statut,Groupe,Note,Note maximale,Texte en ligne,Commentaires"
+
+
+def worksheet(*people, header=HEADER):
+    """Each person is an id, a name, a group and a grade."""
+    rows = [f"Participant {id},{name},Submitted,{group},{given},100.00,," for id, name, group, given in people]
+    return "\n".join([header, *rows, ""])
+
+
+def filled(tmp_path, work, sheet, status=0):
+    source = download(tmp_path, {f"{who}_assignsubmission_file/work.py": code for who, code in work.items()})
+    write(tmp_path, {"sheet.csv": sheet})
+    return grade(tmp_path, source, "--moodle-worksheet", "sheet.csv", status=status)
+
+
+def moodle_grades(tmp_path):
+    return [row[4] for row in table(tmp_path / "out" / "moodle.csv")[1:]]
+
+
+@pytest.mark.parametrize("header", [HEADER, FRENCH], ids=["English", "translated"])
+def test_a_teams_grade_goes_to_its_members_and_not_to_the_participant_with_its_number(tmp_path, header):
+    teams = {"Team A_1": RIGHT, "Ramp;D 2_2": SQUARES, "Default group": RIGHT, "AB_5": RIGHT, "AB_6": SQUARES}
+    groups = ["R&D_2", "Team A", "Team A", "Default group", "A/B", "A:B", "Idle"]
+    done = filled(tmp_path, teams, worksheet(*((n, f"S {n}", g, "") for n, g in enumerate(groups, 1)), header=header))
+    assert moodle_grades(tmp_path) == ["0.00", "100.00", "100.00", "100.00", "", "", ""]
+    assert "two groups fit the name: AB, AB" in said(done)
+
+
+@pytest.mark.parametrize(
+    ("work", "sheet", "reason"),
+    [
+        ("Team A_1", worksheet((1, "Ann", "", "")).replace("Group", "Marker"), "needs its Group column"),
+        ("Ann_1", worksheet((1, "Ann", "Bo", ""), (2, "Bo", "Ann", "")), "fit both the groups and the participants"),
+    ],
+    ids=["no groups", "groups named after people"],
+)
+def test_it_refuses_to_guess_between_teams_and_participants(tmp_path, work, sheet, reason):
+    assert reason in filled(tmp_path, {work: RIGHT}, sheet, status=2).stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_participants_are_known_by_number_and_name_together(tmp_path):
+    work = {"Jo Doe_1": RIGHT, "Jo Doe_2": SQUARES, "Team A-OBrien Jose_3": RIGHT, "Participant_4": RIGHT, "X_5": RIGHT}
+    names = ["Jo Doe", "Jo Doe", "José O'Brien", "Hidden", "Somebody Else"]
+    done = filled(tmp_path, work, worksheet(*((n, name, "Team A", "") for n, name in enumerate(names, 1))))
+    assert moodle_grades(tmp_path) == ["100.00", "0.00", "100.00", "100.00", ""]
+    assert "Not in the worksheet: X" in said(done)
+
+
+def test_a_grade_in_the_sheet_is_kept_unless_learn_gave_it(tmp_path):
+    def sheet(*given):
+        return worksheet(*((n, name, "", given[n - 1]) for n, name in enumerate(["Ann", "Bo", "Cy"], 1)))
+
+    done = filled(tmp_path, {"Ann_1": SQUARES, "Bo_2": SQUARES, "Cy_3": SQUARES}, sheet("0.00", "", ""))
+    assert moodle_grades(tmp_path) == ["0.00", "0.00", "0.00"]
+    for _ in range(2):  # The first regrade need not have been uploaded.
+        done = filled(tmp_path, {"Ann_1": RIGHT, "Bo_2": RIGHT, "Cy_3": RIGHT}, sheet("0.00", "0.00", "40.00"))
+        assert moodle_grades(tmp_path) == ["0.00", "100.00", "40.00"]
+    assert "already had: Ann 0.00 (learn gives 100.00), Cy 40.00 (learn gives 100.00)" in said(done)
+    assert "an earlier run gave: Bo 0.00 (now 100.00)" in said(done)
+
+    write(tmp_path / "again", {"Bo_2_assignsubmission_file/work.py": SQUARES})
+    grade(tmp_path, "again", "--moodle-worksheet", "out/moodle.csv")
+    assert moodle_grades(tmp_path) == ["0.00", "0.00", "40.00"]
+
+
+def test_edits_and_earlier_rows_outlive_a_late_batch_with_its_own_sheet(tmp_path):
+    filled(tmp_path, {"Ann_1": SQUARES, "Bo_2": SQUARES}, worksheet((1, "Ann", "", ""), (2, "Bo", "", "")))
+    edit(tmp_path / "out" / "moodle.csv", "Ann,Submitted,,0.00,100.00,,", "Ann,Submitted,,55,100.00,,Nearly")
+    edit(tmp_path / "out" / "grades.csv", "Bo,2,,0,", "Bo,2,,1.5,")
+    done = filled(tmp_path, {"Cy_3": RIGHT}, worksheet((2, "Bo", "", ""), (3, "Cy", "", "")))
+    assert moodle_grades(tmp_path) == ["55", "50.00", "100.00"]
+    assert table(tmp_path / "out" / "moodle.csv")[1][-1] == "Nearly"
+    assert "typed into moodle.csv: Ann Grade 55 (otherwise 0.00)" in said(done)
+
+
+def test_online_text_is_neither_a_zero_nor_a_formula(tmp_path):
+    files = {
+        "Ann_1_assignsubmission_onlinetext/onlinetext.html": f"<pre>{RIGHT}</pre>",
+        "Bo_2_assignsubmission_onlinetext/onlinetext.html": f"<pre>{RIGHT}</pre>",
+        "Bo_2_assignsubmission_file/work.py": STARTER,
+    }
+    sheet = worksheet((1, "Ann", "-", ""), (2, "Bo", "-", "")).replace("100.00,,", "100.00,=1+1,- see me")
+    write(tmp_path, {"sheet.csv": sheet})
+    grade(tmp_path, download(tmp_path, files), "--moodle-worksheet", "sheet.csv")
+    assert columns(tmp_path, "status", "score") == [("unreadable", "")] * 2
+    assert [row[3:] for row in table(tmp_path / "out" / "moodle.csv")[1:]] == [
+        ["-", "", "100.00", "'=1+1", "- see me"]
+    ] * 2

@@ -47,7 +47,7 @@ def test_names_and_output_stay_text(tmp_path):
     assert "\\x1b]0;x\\x07: work.py is not Python" in done.stdout
 
 
-def test_only_our_own_unedited_feedback_is_ever_removed(tmp_path):
+def test_edited_feedback_is_never_lost(tmp_path):
     names = ["gone", "gone edited", "edited", "edited resubmits"]
     grade(tmp_path, download(tmp_path, {f"{name}.py": SQUARES for name in names}))
     folder = write(tmp_path / "out" / "feedback", {"notes.txt": "mine"})
@@ -57,7 +57,7 @@ def test_only_our_own_unedited_feedback_is_ever_removed(tmp_path):
             file.write("See me.\n")
     done = grade(tmp_path, download(tmp_path, {"edited.py": SQUARES, "edited resubmits.py": RIGHT}))
     (kept,) = folder.glob("edited resubmits.edited-*.txt")
-    wanted = {"notes.txt", "copy.txt", "gone edited.txt", "edited.txt", "edited resubmits.txt", kept.name}
+    wanted = {"notes.txt", "copy.txt", "gone.txt", "gone edited.txt", "edited.txt", "edited resubmits.txt", kept.name}
     assert set(os.listdir(folder)) == wanted
     assert kept.name in done.stdout
     assert "See me." in kept.read_text()

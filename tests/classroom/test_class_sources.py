@@ -87,7 +87,7 @@ def test_bad_submissions_get_a_row_that_says_why_and_spoil_no_other(tmp_path):
         "crowded": ("unreadable", "", "only 20,000 files"),
         "deep": ("unreadable", "", "only 3 deep"),
         "escape": ("unreadable", "", "../work.py leads out of the archive"),
-        "essay": ("missing", "0", "work.py is missing. Found: work.pdf"),
+        "essay": ("unreadable", "", "work.py is missing. Found: work.pdf"),
         "good": ("passed", "3", ""),
         "huge": ("unreadable", "", "limit of 1 MB"),
         "link": ("unreadable", "", "it is a link"),
@@ -146,7 +146,7 @@ def test_canvas(tmp_path):
         ("doejane", "123", "3", "1", "2", "yes"),
         ("doejane", "124", "0", "0", "0", "no"),
         ("publicjohn", "127", "", "", "", "no"),
-        ("roerichard", "126", "0", "0", "0", "no"),
+        ("roerichard", "126", "", "", "", "no"),
     ]
     assert grades(tmp_path)[3]["diagnosis"] == SQUARED
     assert table(tmp_path / "out" / "canvas.csv") == [
@@ -154,7 +154,6 @@ def test_canvas(tmp_path):
         ["de_la_peña", "125", "", "10"],
         ["doejane", "123", "", "10"],
         ["doejane", "124", "", "0"],
-        ["roerichard", "126", "", "0"],
     ]
     assert "not for import: added by hand" in done.stdout
 

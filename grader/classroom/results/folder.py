@@ -10,8 +10,8 @@ from filelock import FileLock, Timeout
 from grader.errors import LearnError
 from grader.storage import write_atomically
 
-FORMAT = 1
-RUN, JOURNAL, FEEDBACK = "run.json", ".journal.jsonl", "feedback"
+FORMAT = 2
+RUN, JOURNAL, CLASS, FEEDBACK = "run.json", ".journal.jsonl", ".class.json", "feedback"
 GRADES, REPORT, CANVAS, MOODLE = "grades.csv", "report.html", "canvas.csv", "moodle.csv"
 
 
@@ -41,7 +41,7 @@ def held(out: Path) -> Iterator[None]:
 def earlier_run(out: Path, lesson_id: str) -> Run | None:
     path = out / RUN
     if not path.exists():
-        names = () if (out / JOURNAL).exists() else (GRADES, REPORT, CANVAS, MOODLE)
+        names = () if (out / JOURNAL).exists() or (out / CLASS).exists() else (GRADES, REPORT, CANVAS, MOODLE)
         if foreign := next((out / name for name in names if (out / name).exists()), None):
             raise LearnError(f"{foreign} was not written by learn, and would be replaced. Choose another --out.")
         return None
@@ -56,5 +56,5 @@ def earlier_run(out: Path, lesson_id: str) -> Run | None:
     return run
 
 
-def record(out: Path, run: Run) -> None:
+def save_run(out: Path, run: Run) -> None:
     write_atomically(out / RUN, msgspec.json.format(msgspec.json.encode(run)) + b"\n", durable=True)

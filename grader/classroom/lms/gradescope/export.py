@@ -1,8 +1,12 @@
-"""Who made each submission in an export from Gradescope."""
+"""Gradescope's export of submissions: a folder each, and one file that says who made them."""
+
+from collections import Counter
 
 import yaml
 
-from grader.classroom.source import one_line
+from grader.classroom.intake.level import Level, inside
+from grader.classroom.intake.listing import one_line
+from grader.classroom.student import HandIn, Student
 from grader.course.submission import Found
 from grader.errors import LearnError
 from grader.limits import MB
@@ -11,7 +15,27 @@ METADATA = "submission_metadata.yml"
 _MOST_BYTES = 200 * MB
 
 
-def read_submitters(metadata: Found) -> dict[str, list[dict[str, str]]]:
+def is_export(level: Level) -> bool:
+    return METADATA in level
+
+
+def take_hand_ins(level: Level) -> list[HandIn]:
+    """Every member of a group is a student with the group's files."""
+    hand_ins = []
+    handles = Counter[str]()
+    for folder, people in _read_submitters(level.pop(METADATA)[0]).items():
+        files = tuple(inside(level.pop(folder, [])))
+        for person in people or [{}]:
+            name, id, email = (person.get(key, "") for key in (":name", ":sid", ":email"))
+            handle = email or id or f"{name} in {folder}"  # A name alone could be a namesake's.
+            handles[handle] += 1
+            if handles[handle] > 1:
+                handle += f" ({handles[handle]})"
+            hand_ins.append(HandIn(Student("Gradescope", handle, name or email or folder, id, email), files))
+    return hand_ins
+
+
+def _read_submitters(metadata: Found) -> dict[str, list[dict[str, str]]]:
     """For each submission's folder, the fields of its submitters."""
     try:
         if metadata.size > _MOST_BYTES:

@@ -1,4 +1,4 @@
-"""What runs inside Gradescope: `python -m grader.classroom.autograder ROOT [--prove]`."""
+"""What runs inside Gradescope: `python -m grader.classroom.lms.gradescope.autograder ROOT [--prove]`."""
 
 import os
 import sys
@@ -8,15 +8,13 @@ from typing import Literal
 
 import msgspec
 
-from grader.classroom.source import list_folder
-from grader.classroom.standard import instructors_lesson, proven_reference
-from grader.classroom.unpack import unpack
+from grader.classroom.engine import instructors_lesson, report_of_nothing, start_engine
+from grader.classroom.intake.listing import list_folder
+from grader.classroom.intake.unpacking import unpack
 from grader.classroom.wording import GRADER_FAILED, advice
 from grader.course.submission import Unusable
 from grader.errors import LearnError
-from grader.grading import Grading, nothing_to_grade
 from grader.judge.report import CheckResult, Report
-from grader.sandbox.sandbox import Sandbox
 from grader.storage import write_atomically
 
 SETTINGS = "learn-autograder.json"
@@ -50,25 +48,28 @@ def main(root: Path, *, prove_only: bool) -> None:
     settings = msgspec.json.decode((source / SETTINGS).read_bytes(), type=Settings)
     lesson = instructors_lesson(source / "course" / settings.lesson)
     user = _NOBODY if sys.platform != "win32" and os.geteuid() == 0 else None
-    with Sandbox([source, handed_in, results], user=user) as sandbox:
-        if (gaps := sandbox.gaps()) and user is None:
-            raise LearnError(f"Student code cannot be contained ({'; '.join(gaps)}), nor be run as another user.")
-        print(f"Seed {settings.seed}. Missing from full containment: {'; '.join(gaps) or 'nothing'}.")
-        reference = proven_reference(lesson, sandbox, settings.seed)
-        if prove_only:
-            return
-        try:
-            report = Grading(reference, unpack(lesson, list_folder(handed_in)), sandbox, patient=True).report()
-        except Unusable as problem:
-            report = nothing_to_grade(lesson, str(problem))
+    refusal = _uncontained if user is None else None
+    engine = start_engine(lesson, settings.seed, [source, handed_in, results], user=user, refusal=refusal)
+    gaps = engine.gaps
+    print(f"Seed {settings.seed}. Missing from full containment: {'; '.join(gaps) or 'nothing'}.")
+    if prove_only:
+        return
+    try:
+        report = engine.grade(unpack(lesson, list_folder(handed_in)))
+    except Unusable as problem:
+        report = report_of_nothing(lesson, str(problem))
     if report.feedback:
         print(advice(report.feedback))  # Only staff see this, so it may tell of a hidden check.
     record = {"format": 1, "status": "graded", "contained": not gaps, "gaps": gaps, "user": user}
-    outcome = _results(report.for_student()) | {
+    content = _results(report.for_student()) | {
         "execution_time": round(time.monotonic() - started),
         "extra_data": record,
     }
-    write_atomically(results / "results.json", msgspec.json.encode(outcome))
+    write_atomically(results / "results.json", msgspec.json.encode(content))
+
+
+def _uncontained(gaps: str) -> str:
+    return f"Student code cannot be contained ({gaps}), nor be run as another user."
 
 
 def _results(report: Report) -> dict[str, object]:

@@ -4,18 +4,19 @@ import io
 import posixpath
 import stat
 import zipfile
-from importlib.metadata import requires
 from pathlib import Path
 
 import msgspec
 
 from checks.observation import Files
-from grader.classroom import autograder
-from grader.classroom.standard import class_seed, engine_files, instructors_lesson, lesson_files, proven_reference
+from grader.classroom.engine import instructors_lesson, start_engine
+from grader.classroom.lms.gradescope import autograder
+from grader.classroom.lms.gradescope.requirements import requirements_of
+from grader.classroom.package import engine_files, lesson_files
+from grader.classroom.seed import class_seed
 from grader.course.catalog import Course
 from grader.course.model import Lesson
 from grader.errors import LearnError
-from grader.sandbox.sandbox import Sandbox
 from grader.storage import write_atomically
 from grader.terminal.console import plain, say
 
@@ -27,9 +28,12 @@ def write_autograder(course: Course, name: str, out: Path, seed: int | None) -> 
     if out.exists() and not _is_autograder(out):
         raise LearnError(f"{out} is not an autograder that learn wrote, so it is left alone. Choose another --out.")
     seed = class_seed(seed)
-    with Sandbox([course.folder]) as sandbox:
-        proven_reference(lesson, sandbox, seed)
-    write_atomically(out, _zipped(_contents(lesson, seed)))
+    start_engine(lesson, seed, [course.folder])  # It refuses a lesson whose solution does not pass.
+    requirements, unknown = requirements_of(lesson)
+    write_atomically(out, _zipped(_contents(lesson, seed, requirements)))
+    if unknown:
+        warning = f"The lesson imports {', '.join(unknown)}, which no installed library provides."
+        say(plain(f"{warning} If grading needs it, add its library to requirements.txt in the zip.", "yellow"))
     say(plain(f"Wrote {out}, with seed {seed}. It holds the solution, so it is for Gradescope and not for students."))
 
 
@@ -41,10 +45,10 @@ def _is_autograder(path: Path) -> bool:
         return False
 
 
-def _contents(lesson: Lesson, seed: int) -> Files:
+def _contents(lesson: Lesson, seed: int, requirements: list[str]) -> Files:
     # A checkout on Windows may have given the scripts line ends that no shell accepts.
     files = {name: Path(__file__).with_name(own).read_bytes().replace(b"\r", b"") for name, own in _SCRIPTS.items()}
-    files["requirements.txt"] = "".join(f"{r}\n" for r in requires("learn") or () if "extra ==" not in r).encode()
+    files["requirements.txt"] = "".join(f"{requirement}\n" for requirement in requirements).encode()
     files[autograder.SETTINGS] = msgspec.json.encode(autograder.Settings(1, lesson.id, seed))
     files["not-graded.json"] = msgspec.json.encode(autograder.not_graded())
     files |= {f"package/{name}": content for name, content in engine_files().items()}

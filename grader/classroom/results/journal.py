@@ -10,7 +10,7 @@ from typing import BinaryIO, Literal
 
 import msgspec
 
-from grader.classroom.standard import engine_files, lesson_files
+from grader.classroom.package import engine_files, lesson_files
 from grader.course.model import Lesson
 from grader.judge.report import Report
 
@@ -23,13 +23,21 @@ class _Line(msgspec.Struct):
 
 
 class Journal:
-    """`reports` is keyed by the submission's digest. Threads may share a journal."""
+    """`reports` is keyed by the submission's digest. Any thread may add to it, and one thread saves."""
 
     def __init__(self, file: BinaryIO, basis: str, reports: dict[str, Report]) -> None:
         self.file, self.basis, self.reports = file, basis, reports
+        self.from_earlier_runs = frozenset(reports)
+        self._unsaved: list[str] = []
 
     def add(self, submission: str, report: Report) -> None:
-        self.file.write(msgspec.json.encode(_Line(1, self.basis, submission, report)) + b"\n")
+        self.reports[submission] = report
+        self._unsaved.append(submission)
+
+    def save(self) -> None:
+        while self._unsaved:
+            submission = self._unsaved.pop()
+            self.file.write(msgspec.json.encode(_Line(1, self.basis, submission, self.reports[submission])) + b"\n")
         self.file.flush()
 
 

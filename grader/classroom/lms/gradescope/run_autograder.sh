@@ -12,4 +12,5 @@ find "$root" -mindepth 1 -maxdepth 1 ! -name venv ! -type l -exec chmod go-rwx {
 chmod go-w "$root"
 
 cd "$root/source/package"
-PYTHONUTF8=1 "$root/venv/bin/python" -m grader.classroom.autograder "$root" || echo "The grader failed with status $?."
+PYTHONUTF8=1 "$root/venv/bin/python" -m grader.classroom.lms.gradescope.autograder "$root" \
+    || echo "The grader failed with status $?."

@@ -1,10 +1,12 @@
 """One student's files, with the zips among them opened in memory, as a submission."""
 
 import io
+import posixpath
+import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from grader.classroom.source import Refused, list_zip
+from grader.classroom.intake.listing import Refused, list_zip
 from grader.course.model import Lesson
 from grader.course.submission import Found, Submission, Unusable, assemble
 from grader.limits import MB
@@ -12,21 +14,61 @@ from grader.limits import MB
 MOST_BYTES = 100 * MB
 MOST_ZIPPED_FILES = 20_000
 DEEPEST_ZIP = 3
+CODE_ENDINGS = (".py.txt", ".py", ".ipynb")
 OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 
 _ZIP_ENTRY = b"PK\x01\x02"
+_DOCUMENT_ENDINGS = (".html", ".pdf", ".doc", ".docx", ".odt", ".rtf")  # Text typed into an LMS arrives as HTML.
+# What Canvas or a browser adds to the name of a file that it has seen before.
+_COPY_MARK = re.compile(r"(-\d+|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?\(\d+\))(?=\.py$)")
 
 
 def unpack(lesson: Lesson, files: Iterable[Found]) -> Submission:
-    """Raises Unusable."""
+    """Raises Unusable. The work is `missing` only when nothing that was handed in could hold it."""
     reader = _Reader()
+    found = list(reader.expand(files))
     try:
-        return assemble(lesson, reader.expand(files))
+        submission = assemble(lesson, found)
     except Unusable as problem:
-        # The work may well be in what could not be opened.
         if problem.kind == "missing" and reader.unopened:
             raise Unusable("unreadable", reader.unopened[0]) from problem
+        if problem.kind == "missing" and any(not name.lower().endswith(CODE_ENDINGS) for name in _own(lesson, found)):
+            raise Unusable("unreadable", str(problem)) from problem
         raise
+    _refuse_rival_helpers(lesson, submission, found)
+    return submission
+
+
+def documents(lesson: Lesson, files: Iterable[Found]) -> list[str]:
+    """The student's files in which only a person could find code."""
+    return [name for name in _own(lesson, files) if name.lower().endswith(_DOCUMENT_ENDINGS)]
+
+
+def without_copy_mark(path: str) -> str:
+    return _COPY_MARK.sub("", path)
+
+
+def _own(lesson: Lesson, files: Iterable[Found]) -> list[str]:
+    """The names of the files that did not come with the lesson."""
+    given = set(map(posixpath.basename, lesson.starter))
+    return [name for file in files if (name := posixpath.basename(file.path)) and name not in given]
+
+
+def _refuse_rival_helpers(lesson: Lesson, submission: Submission, found: list[Found]) -> None:
+    """With helpers.py beside a different helpers-1.py, grading either would be a guess."""
+    for helper in sorted(submission.files.keys() - lesson.starter.keys()):
+        by_original: dict[str, list[Found]] = {}
+        for file in found:
+            if f"/{(original := without_copy_mark(file.path))}".endswith(f"/{helper}"):
+                by_original.setdefault(original, []).append(file)
+        for copies in by_original.values():
+            try:
+                versions = {file.read(): file.path for file in reversed(copies)} if len(copies) > 1 else {}
+            except OSError as error:
+                raise Unusable("unreadable", f"A copy of {helper} cannot be read: {error}.") from error
+            if len(versions) > 1 and submission.files[helper] in versions:
+                paths = ", ".join(sorted(versions.values())[:5])
+                raise Unusable("ambiguous", f"Several different files could be {helper}: {paths}.")
 
 
 class _Reader:

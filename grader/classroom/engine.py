@@ -1,0 +1,92 @@
+"""Every call from the classroom into the grading engine."""
+
+from collections.abc import Callable, Generator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from msgspec import Struct
+
+from grader.course.model import Lesson
+from grader.course.reader import read_lesson
+from grader.course.submission import Submission
+from grader.errors import LearnError, LessonError
+from grader.grading import Grading, nothing_to_grade
+from grader.judge.reference import Reference
+from grader.judge.report import Report
+from grader.sandbox.pool import cores, in_parallel
+from grader.sandbox.sandbox import Sandbox
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Grade = Callable[[Submission], Report]
+
+
+class Engine(Struct, frozen=True):
+    """Grades submissions against a solution that has itself passed."""
+
+    reference: Reference
+    gaps: tuple[str, ...]  # what is missing from full containment
+    forbidden: Sequence[Path]  # closed to student code
+    user: int | None  # whom student code runs as, if not the current user
+
+    def grade(self, submission: Submission) -> Report:
+        with Sandbox(self.forbidden, user=self.user) as sandbox:
+            return _report(self.reference, submission, sandbox)
+
+    def on_all_cores(
+        self, work: Callable[[Item, Grade], Result], items: Sequence[Item]
+    ) -> Generator[tuple[Item, Result], None, None]:
+        """Each item with its result, as they finish. `work` is handed a function that grades in its own sandbox."""
+
+        def in_sandbox(item: Item, sandbox: Sandbox) -> Result:
+            return work(item, lambda submission: _report(self.reference, submission, sandbox))
+
+        return in_parallel(in_sandbox, items, self.forbidden, cores() + 1)
+
+
+def start_engine(
+    lesson: Lesson,
+    seed: int,
+    forbidden: Sequence[Path],
+    *,
+    user: int | None = None,
+    refusal: Callable[[str], str] | None = None,
+) -> Engine:
+    """With `refusal`, which words the error from what is missing, containment must be complete."""
+    with Sandbox(forbidden, user=user) as sandbox:
+        gaps = sandbox.gaps()
+        if gaps and refusal:
+            raise LearnError(refusal("; ".join(gaps)))
+        return Engine(_proven_reference(lesson, sandbox, seed), gaps, forbidden, user)
+
+
+def instructors_lesson(folder: Path) -> Lesson:
+    lesson = read_lesson(folder)
+    if lesson.recording is not None:
+        raise LearnError(
+            f"{folder} is from a students' edition, which has no solution and no hidden checks. "
+            "Name the course that it was published from with `learn --course DIR`."
+        )
+    return lesson
+
+
+def report_of_nothing(lesson: Lesson, reason: str) -> Report:
+    return nothing_to_grade(lesson, reason)
+
+
+def _report(reference: Reference, submission: Submission, sandbox: Sandbox) -> Report:
+    return Grading(reference, submission, sandbox, patient=True).report()
+
+
+def _proven_reference(lesson: Lesson, sandbox: Sandbox, seed: int) -> Reference:
+    """The solution's behaviour, once the solution has itself passed as a submission."""
+    try:
+        reference = Reference(lesson, sandbox, seed)
+        report = _report(reference, Submission(lesson.solution), sandbox)
+        if not report.passed:
+            check = next(c for c, r in zip(lesson.checks, report.checks, strict=True) if r.status != "passed")
+            said = report.feedback.message if report.feedback else ""
+            raise LessonError(f"{lesson.place(check.line)}: The solution does not pass this check. {said}")
+    except LessonError as error:
+        raise LessonError(f"{error}\nThat was with seed {seed}. Nobody was graded. Try `learn verify`.") from error
+    return reference

@@ -1,0 +1,1 @@
+"""Gradescope: its export of submissions, and the autograder that it runs."""

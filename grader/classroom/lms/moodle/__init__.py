@@ -1,0 +1,1 @@
+"""Moodle: the names in its download, and its grading worksheet."""

@@ -1,0 +1,80 @@
+"""moodle.csv: the instructor's worksheet with the grades filled in."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.classroom.lms.moodle.participants import match_participants, name_column
+from grader.classroom.lms.moodle.worksheet import Worksheet
+from grader.classroom.results.result import StudentResult
+from grader.classroom.results.table import Table
+from grader.classroom.spreadsheet import inert, number_in
+
+GRADE = "grade"
+Given = dict[str, list[float]]  # by participant id, the grades from learn that Moodle may now hold
+
+
+class FilledWorksheet(Struct, frozen=True):
+    table: Table
+    given: Given
+    notes: dict[str, list[str]]
+
+
+def fill(sheet: Worksheet, results: Sequence[StudentResult], before: Table, given_before: Given) -> FilledWorksheet:
+    """A grade that is already in the sheet stays, unless learn itself gave it in an earlier run."""
+    participants = match_participants(sheet, [result.student for result in results])
+    table, given = worksheet_table(sheet), dict(given_before)
+    kept, replaced = [], []
+    for result in results:
+        for id in participants.get(result.student.key, ()):
+            if (grade := result.scaled(sheet.maximum[id])) is None:
+                continue
+            row = table.rows[id]
+            cell, name = row[GRADE].strip(), row[table.called]
+            present = number_in(cell)
+            if cell in ("", "-"):
+                given[id] = sorted({*given.get(id, ()), grade})
+            elif present is not None and present in given.get(id, ()):
+                given[id] = sorted({present, grade})
+                if present != grade:
+                    replaced.append(f"{name} {cell} (now {grade:.2f})")
+            else:
+                given.pop(id, None)
+                if present != grade:
+                    kept.append(f"{name} {cell} (learn gives {grade:.2f})")
+                continue
+            row[GRADE] = f"{grade:.2f}"
+    notes = {
+        "Not in the worksheet": [r.student.name for r in results if r.student.key not in participants],
+        "Not filled in, as two submissions or two groups fit the name": [
+            result.student.name for result in results if participants.get(result.student.key) == []
+        ],
+        "Kept the grade that the worksheet already had": kept,
+        "Replaced a grade that an earlier run gave": replaced,
+    }
+    return FilledWorksheet(_with_earlier_parts(table, before), given, notes)
+
+
+def worksheet_table(sheet: Worksheet) -> Table:
+    names, uses = [], Counter[str]()
+    for label in sheet.labels:
+        uses[label] += 1
+        names.append(f"{label} {uses[label]}")
+    names[sheet.identifier_column], names[sheet.grade_column] = "identifier", GRADE
+    # Moodle imports the comments, which are the instructor's own, so they alone get no apostrophe.
+    comments = sheet.column("feedback comments")
+    rows = {
+        id: {names[column]: cell if column == comments else inert(cell) for column, cell in enumerate(cells)}
+        for id, cells in sheet.rows.items()
+    }
+    labels = dict(zip(names, sheet.header, strict=True))
+    return Table(labels, rows, identifying=("identifier",), called=names[name_column(sheet)])
+
+
+def _with_earlier_parts(table: Table, before: Table) -> Table:
+    """A later worksheet may list only some of the class, or have fewer columns."""
+    lacking = {name: label for name, label in before.labels.items() if name not in table.labels}
+    rows = {id: before.rows.get(id, {}) | table.rows.get(id, {}) for id in before.rows | table.rows}
+    return replace(table, labels=table.labels | lacking, rows=rows)

@@ -1,0 +1,60 @@
+"""Reading the grading worksheet that the instructor downloaded from Moodle."""
+
+import re
+from pathlib import Path
+
+from grader.classroom.spreadsheet import filled, read_sheet
+from grader.errors import LearnError
+
+_FEWEST_COLUMNS = 4
+_IDENTIFIER = re.compile(r"\s*[^\d\s][^\d]*(\d+)\s*")
+_NUMBER = re.compile(r"\d+([.,](\d{1,2}|\d{4,}))?")  # Three decimals could as well be thousands.
+_AGAIN = "Download the grading worksheet from the assignment again."
+
+
+class Worksheet:
+    """Labels are translated, so where they are not English the columns are known by their place and content."""
+
+    def __init__(self, path: Path) -> None:
+        sheet = read_sheet(path, lambda row: filled(row) >= _FEWEST_COLUMNS, _AGAIN)
+        if not sheet.rows:
+            raise LearnError(f"{path} has no header with participants below it. {_AGAIN}")
+        self.path, self.header = path, sheet.header
+        self.labels = [label.strip().casefold() for label in self.header]
+        self.identifier_column = self.column("identifier") or 0
+        self.grade_column, maximum_column = self._grade_columns(list(sheet.rows.values()))
+        self.rows: dict[str, list[str]] = {}  # by participant id
+        self.maximum: dict[str, float] = {}
+        for line, row in sheet.rows.items():
+            id = self._id(line, row[self.identifier_column])
+            if id in self.rows:
+                raise LearnError(f"{path}:{line}: Participant {id} is listed a second time. {_AGAIN}")
+            self.rows[id], self.maximum[id] = row, self._maximum(line, row[maximum_column])
+
+    def column(self, english_label: str) -> int | None:
+        return self.labels.index(english_label) if english_label in self.labels else None
+
+    def _id(self, line: int, cell: str) -> str:
+        if match := _IDENTIFIER.fullmatch(cell):
+            return match[1]
+        raise LearnError(f"{self.path}:{line}: {cell!r} is not an identifier such as 'Participant 123'. {_AGAIN}")
+
+    def _grade_columns(self, rows: list[list[str]]) -> tuple[int, int]:
+        """The grade stands just before the maximum, which is the same number in every row."""
+        if "grade" in self.labels and "maximum grade" in self.labels:
+            return self.labels.index("grade"), self.labels.index("maximum grade")
+        columns = [{cell.strip() for cell in column} for column in zip(*rows, strict=True)]
+        for maximum in reversed(range(2, len(columns))):
+            is_constant = len(columns[maximum]) == 1 and all(map(_NUMBER.fullmatch, columns[maximum]))
+            holds_grades = all(map(_NUMBER.fullmatch, columns[maximum - 1] - {""}))
+            if is_constant and holds_grades and ("grade" not in self.labels or self.labels[maximum - 1] == "grade"):
+                return maximum - 1, maximum
+        raise LearnError(
+            f"{self.path} has no grade column followed by a maximum grade. The assignment must be graded in points, "
+            "not on a scale, and the columns must be in Moodle's order."
+        )
+
+    def _maximum(self, line: int, cell: str) -> float:
+        if _NUMBER.fullmatch(cell.strip()) and (number := float(cell.replace(",", "."))):
+            return number
+        raise LearnError(f"{self.path}:{line}: The maximum grade is {cell!r}. Write it like 100 or 12.5.")

@@ -1,0 +1,24 @@
+"""The files that decide a verdict: the lesson's, and those of learn itself."""
+
+from pathlib import Path
+
+from checks.observation import Files
+from grader.course.model import Lesson
+
+
+def lesson_files(lesson: Lesson) -> Files:
+    """All that grading reads, by path within the lesson's folder."""
+    files = {"lesson.yaml": (lesson.folder / "lesson.yaml").read_bytes(), **lesson.private}
+    files |= {f"starter/{name}": content for name, content in lesson.starter.items()}
+    files |= {f"solution/{name}": content for name, content in lesson.solution.items()}
+    companions = filter(None, (check.companion() for check in lesson.checks))
+    return files | {name: (lesson.folder / name).read_bytes() for name in companions}
+
+
+def engine_files() -> Files:
+    """The code that grading runs, by path within the package."""
+    root = Path(__file__).resolve().parents[2]
+    paths = sorted(path for package in ("checks", "grader") for path in (root / package).rglob("*.py"))
+    named = {path.relative_to(root).as_posix(): path for path in paths}
+    unused = ("grader/author/", "grader/student/", "grader/terminal/")
+    return {name: path.read_bytes() for name, path in named.items() if not name.startswith(unused)}

@@ -1,0 +1,91 @@
+"""A feedback file per student.
+
+Each ends in a seal made from its name and text. That is how a later run knows which files are its own and unedited.
+"""
+
+import os
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from hashlib import blake2b
+from pathlib import Path
+
+from msgspec.structs import replace
+from pathvalidate import FileNameSanitizer
+
+from grader.classroom.results.result import StudentResult
+from grader.classroom.student import Student
+from grader.course.model import Lesson
+from grader.storage import write_atomically
+
+_SEAL = b"\nFeedback reference 1-"
+_LONGEST_STEM = 40  # characters, of up to four bytes each
+
+
+def with_file_names(results: Sequence[StudentResult]) -> list[StudentResult]:
+    """A student keeps the name of their file. New ones are valid and distinct on every system, whatever the case."""
+    sanitizer = FileNameSanitizer(fs_encoding="utf-8")
+    stems = {r.student.key: sanitizer.sanitize(_stem(r.student)) for r in results if not r.feedback_file}
+    taken = {_folded(result.feedback_file) for result in results}
+    wanted = Counter(_folded(f"{stem}.txt") for stem in stems.values())
+    named = []
+    for result in results:
+        if stem := stems.get(result.student.key):
+            if wanted[_folded(f"{stem}.txt")] > 1 or _folded(f"{stem}.txt") in taken:
+                stem += "~" + _hash(result.student.key.encode())
+            result = replace(result, feedback_file=f"{stem}.txt")
+        named.append(result)
+    return named
+
+
+def feedback_path(folder: Path, name: str) -> Path:
+    return folder / os.fsdecode(name.encode())  # UTF-8 on disk, whatever the locale.
+
+
+def write_feedback(folder: Path, lesson: Lesson, results: Sequence[StudentResult]) -> list[str]:
+    """Returns the names under which edited files were set aside."""
+    folder.mkdir(exist_ok=True)
+    kept = []
+    for result in results:
+        if result.feedback is None:
+            continue
+        path = feedback_path(folder, result.feedback_file)
+        text = f"{lesson.id}  {lesson.spec.title}\n{result.student.name}\n\n{result.feedback}\n".encode()
+        seal = _seal(path.name, text)
+        if path.exists():
+            old = path.read_bytes()
+            if seal.strip() in old:
+                continue  # The verdict stands, and so does whatever the instructor has added to it.
+            if not _is_ours(path.name, old):
+                kept.append(f"{path.stem}.edited-{_hash(old)}.txt")
+                path.replace(folder / kept[-1])
+        write_atomically(path, text + seal)
+    return kept
+
+
+def _stem(student: Student) -> str:
+    name = re.sub(r"[^\w ]", _mark_or_underscore, unicodedata.normalize("NFC", student.name))
+    id = re.sub(r"\W", "_", student.id, flags=re.ASCII)
+    return "_".join(filter(None, [name[:_LONGEST_STEM].strip(" -"), id[:20]])) or "student"
+
+
+def _seal(name: str, text: bytes) -> bytes:
+    return _SEAL + _hash(os.fsencode(unicodedata.normalize("NFC", name)) + text).encode() + b"\n"
+
+
+def _is_ours(name: str, content: bytes) -> bool:
+    text = content.rpartition(_SEAL)[0]
+    return content == text + _seal(name, text)
+
+
+def _hash(data: bytes) -> str:
+    return blake2b(data, digest_size=6).hexdigest()
+
+
+def _mark_or_underscore(match: re.Match[str]) -> str:
+    return match[0] if match[0] == "-" or unicodedata.category(match[0]).startswith("M") else "_"
+
+
+def _folded(stem: str) -> str:
+    return unicodedata.normalize("NFKD", stem.upper().casefold())

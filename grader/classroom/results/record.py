@@ -1,0 +1,66 @@
+"""Everyone who has been graded into a results folder, so that a later batch adds to the class."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.classroom.results import folder
+from grader.classroom.results.feedback import with_file_names
+from grader.classroom.results.result import Origin, StudentResult
+from grader.errors import LearnError
+from grader.storage import write_atomically
+
+
+class ClassRecord(Struct, frozen=True, kw_only=True):
+    results: list[StudentResult] = []  # as learn gave them, without what a person has typed
+    canvas_assignment: str | None = None
+    canvas_points: float | None = None
+    moodle_grades: dict[str, list[float]] = {}  # by participant id, the grades from learn that Moodle may now hold
+
+
+def read_record(out: Path) -> ClassRecord:
+    path = out / folder.CLASS
+    if not path.exists():
+        return ClassRecord()
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=ClassRecord)
+    except ValueError as error:
+        raise LearnError(f"{path} is damaged ({error}). Remove it, and grade each batch again.") from error
+
+
+def save_record(out: Path, record: ClassRecord) -> None:
+    write_atomically(out / folder.CLASS, msgspec.json.encode(record), durable=True)
+
+
+def join(
+    earlier: Sequence[StudentResult], batch: Sequence[StudentResult]
+) -> tuple[list[StudentResult], dict[str, list[str]]]:
+    """The whole class in order, and notes for the summary on what the batch did to the earlier students."""
+    others = {result.student.key: result for result in earlier}
+    results, changed, spared = [], [], []
+    for new in batch:
+        if not (old := others.pop(new.student.key, None)):
+            results.append(new)
+        elif new.status in ("missing", "unreadable") and old.status in ("passed", "failed"):
+            results.append(old)
+            spared.append(f"{new.student.name} ({new.diagnosis})")
+        else:
+            student = replace(new.student, email=new.student.email or old.student.email)
+            results.append(replace(new, student=student, feedback_file=old.feedback_file))
+            if old.score is not None and new.score != old.score:
+                changed.append(f"{student.name} {old.score:g} to {'blank' if new.score is None else new.score}")
+    notes = {
+        "Scores that changed": changed,
+        "Nothing to grade this time, so the earlier result stands": spared,
+        "Not in this source, and kept from an earlier run": [result.student.name for result in others.values()],
+    }
+    return with_file_names(sorted([*results, *others.values()], key=lambda result: result.student.order)), notes
+
+
+def is_outdated(result: StudentResult, now: Origin, max_score: float) -> bool:
+    """Whether the result was given with another seed, or on another version of the lesson."""
+    then = result.origin
+    return then.seed != now.seed or then.lesson_digest not in ("", now.lesson_digest) or result.max_score != max_score

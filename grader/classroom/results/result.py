@@ -1,0 +1,127 @@
+"""What became of one student's submission. These types are stored, so they hold none of the engine's own."""
+
+from msgspec import Struct
+
+from checks.text import visible
+from grader.classroom.student import Student
+from grader.classroom.wording import GRADER_FAILED, report_text
+from grader.course.model import Lesson
+from grader.course.submission import Submission
+from grader.judge.report import Finding, Report, tidy
+
+GRADER_ERROR = "grader_error"
+_CODE_LINES = 25
+
+
+class Mistake(Struct, frozen=True):
+    """The first thing for a student to fix, as the class report shows it."""
+
+    kind: str  # equal for students who went wrong in the same way
+    title: str
+    is_explained: bool
+    step: int
+    hidden: bool
+    example: str
+    code: str
+
+
+class Origin(Struct, frozen=True):
+    """The run that gave a result."""
+
+    source: str
+    seed: int
+    lesson_digest: str  # empty when the result comes from format 1, which did not record it
+
+
+class StudentResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    student: Student
+    origin: Origin
+    status: str
+    score: float | None = None  # without one, `diagnosis` says why
+    max_score: float
+    step_points: dict[int, float] = {}
+    passed_steps: tuple[int, ...] = ()
+    diagnosis: str = ""
+    mistake: Mistake | None = None
+    feedback: str | None = None  # None when only the student's feedback file has the text
+    feedback_file: str = ""
+
+    def scaled(self, points: float) -> float | None:
+        """The score out of `points`. Only a score that was typed in can exceed them."""
+        if self.score is None or not self.max_score:
+            return self.score
+        scaled = round(self.score / self.max_score * points, 2)
+        return tidy(scaled if self.score > self.max_score else min(scaled, points))
+
+
+def max_score(lesson: Lesson) -> float:
+    return tidy(sum(check.points for check in lesson.checks))
+
+
+def graded(lesson: Lesson, student: Student, origin: Origin, report: Report, submission: Submission) -> StudentResult:
+    finding, steps = report.feedback, sorted(set(lesson.step_of))
+    if report.passed:
+        status = "passed"
+    elif not report.score and finding and finding.status == "not_started":
+        status = "not_started"
+    else:
+        status = "failed"
+    return StudentResult(
+        student=student,
+        origin=origin,
+        status=status,
+        score=report.score,
+        max_score=report.max_score,
+        step_points={step: tidy(sum(check.score for check in report.checks if check.step == step)) for step in steps},
+        passed_steps=tuple(filter(report.step_passed, steps)),
+        diagnosis=(finding.diagnosis or "") if finding else "",
+        mistake=_mistake(lesson, finding, submission) if finding else None,
+        feedback=report_text(report),
+    )
+
+
+def missing(lesson: Lesson, student: Student, origin: Origin, report: Report, reason: str) -> StudentResult:
+    return StudentResult(
+        student=student,
+        origin=origin,
+        status="missing",
+        score=0,
+        max_score=report.max_score,
+        step_points=dict.fromkeys(lesson.step_of, 0),
+        diagnosis=reason,
+        feedback=report_text(report),
+    )
+
+
+def unscored(lesson: Lesson, student: Student, origin: Origin, status: str, reason: str) -> StudentResult:
+    # The reason for a grader's fault can quote hidden inputs.
+    feedback = GRADER_FAILED if status == GRADER_ERROR else f"Not graded: {reason}"
+    return StudentResult(
+        student=student, origin=origin, status=status, max_score=max_score(lesson), diagnosis=reason, feedback=feedback
+    )
+
+
+def _mistake(lesson: Lesson, finding: Finding, submission: Submission) -> Mistake:
+    is_untouched = finding.status == "not_started"
+    behaviour = finding.summary if is_untouched else finding.behaviour
+    return Mistake(
+        kind=finding.diagnosis or f"{finding.step}: {behaviour}",
+        title=finding.diagnosis or finding.summary,
+        is_explained=bool(finding.diagnosis) or is_untouched,
+        step=finding.step,
+        hidden=finding.hidden,
+        example=finding.message,
+        code=_own_lines(lesson, submission, lesson.file_of(finding.step)),
+    )
+
+
+def _own_lines(lesson: Lesson, submission: Submission, file: str) -> str:
+    """The lines of the student's file that the starter does not have."""
+    given = {line.strip() for line in lesson.starter[file].splitlines()} | {b""}
+    lines = []
+    for number, line in enumerate(submission.files[file].splitlines(), 1):
+        if line.strip() not in given:
+            lines.append(f"{number:4}  {visible(line.decode('utf-8-sig', 'replace').expandtabs(4), 160)}")
+        if len(lines) > _CODE_LINES:
+            return "\n".join([*lines[:-1], "      ..."])
+    return "\n".join(lines)

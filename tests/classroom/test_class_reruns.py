@@ -1,0 +1,182 @@
+"""Grading into a folder again: late batches, and what the instructor has typed there."""
+
+import csv
+import json
+import shutil
+import sys
+
+import pytest
+from classes import (
+    LESSON,
+    RIGHT,
+    SQUARED,
+    SQUARES,
+    columns,
+    doubling_course,
+    download,
+    edit,
+    feedback,
+    grade,
+    said,
+    table,
+)
+from support import ROOT, write
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment")
+
+CLASS = {"ann_11_901_work.py": RIGHT, "bo_12_902_work.py": SQUARES}
+
+
+def canvas(tmp_path):
+    return table(tmp_path / "out" / "canvas.csv")
+
+
+def report(tmp_path):
+    page = (tmp_path / "out" / "report.html").read_text("utf-8")
+    return json.loads(page.partition('type="application/json">')[2].partition("</script>")[0])
+
+
+def test_a_late_batch_adds_to_the_class(tmp_path):
+    grade(tmp_path, download(tmp_path, CLASS), "--canvas-assignment", "Week 3", "--canvas-points", "10")
+    before = feedback(tmp_path, "bo")
+    late = {"bo_LATE_13_903_work.py": RIGHT, "ann_LATE_11_link.html": "<a>"}
+    done = grade(tmp_path, download(tmp_path, late))
+    assert columns(tmp_path, "student", "id", "score") == [("ann", "11", "3"), ("bo", "12", "0"), ("bo", "13", "3")]
+    assert (tmp_path / "out" / "feedback" / "bo_12.txt").read_text() == before
+    assert [row[3] for row in canvas(tmp_path)] == ["Week 3", "10", "0", "10"]
+    (mistake,) = report(tmp_path)["explained"]["shown"]
+    assert (mistake["title"], mistake["members"], mistake["code"].split()[-1]) == (SQUARED, [1], "x")
+    assert "the earlier result stands: ann" in said(done)
+    assert "kept from an earlier run: bo" in said(done)
+
+
+@pytest.mark.parametrize("change", ["lesson", "seed"])
+def test_earlier_students_are_marked_until_they_are_graded_on_the_same_terms(tmp_path, change):
+    write(tmp_path, {"first/ann.py": RIGHT, "late/bo.py": RIGHT})
+    grade(tmp_path, "first", "--seed", "5")
+    if change == "lesson":
+        doubling_course(tmp_path, LESSON.replace("90000", "80000"))
+    done = grade(tmp_path, "late", "--seed", "6" if change == "seed" else "5")
+    assert "so grade first again: ann" in said(done)
+    assert [(student[2], student[4]) for student in report(tmp_path)["students"]] == [(3, ["outdated"]), (3, [])]
+    assert "again" not in said(grade(tmp_path, "first"))
+
+
+def test_a_student_leaves_only_when_row_and_feedback_are_both_deleted(tmp_path):
+    grade(tmp_path, download(tmp_path, {"ann.py": RIGHT, "bo.py": RIGHT, "cy.py": RIGHT}))
+    path = tmp_path / "out" / "grades.csv"
+    path.write_text("".join(path.read_text().splitlines(keepends=True)[:2]))
+    (tmp_path / "out" / "feedback" / "cy.txt").unlink()
+    assert "deleted: cy" in said(grade(tmp_path, download(tmp_path, {"ann.py": RIGHT})))
+    assert columns(tmp_path, "student") == [("ann",), ("bo",)]
+
+
+def test_a_typed_score_outlives_regrades_and_reaches_the_import_file(tmp_path):
+    grade(tmp_path, download(tmp_path, CLASS))
+    edit(tmp_path / "out" / "grades.csv", "bo,12,,0,", "bo,12,,3,")
+    edit(tmp_path / "out" / "grades.csv", "ann,11,,3,", "ann,11,,excused,")
+    for work in RIGHT, SQUARES:  # For a while, learn agrees with the instructor.
+        done = grade(tmp_path, download(tmp_path, CLASS | {"bo_12_902_work.py": work}))
+    assert columns(tmp_path, "score") == [("excused",), ("3",)]
+    assert canvas(tmp_path)[1:] == [["bo", "12", "", "3"]]
+    assert report(tmp_path)["students"][1][2:5] == [3, "failed", ["set by hand"]]
+    assert "ann score excused (otherwise 3), bo score 3 (otherwise 0)" in said(done)
+
+    edit(tmp_path / "out" / "grades.csv", "bo,12,,3,", "bo,12,,0,")
+    grade(tmp_path, "download.zip")
+    grade(tmp_path, download(tmp_path, {"bo_12_902_work.py": RIGHT}))
+    assert columns(tmp_path, "score") == [("excused",), ("3",)]
+
+
+def test_edits_are_told_from_what_a_spreadsheet_changes(tmp_path):
+    files = {"josé_123456789012_923456789012_work.py": SQUARES, "bo_12_902_work.py": SQUARES, "=x/work.py": SQUARES}
+    grade(tmp_path, download(tmp_path, files))
+    path = tmp_path / "out" / "grades.csv"
+    header, formula, bo, jose = table(path)
+    formula[0], jose[1], jose[3], bo[0], bo[3] = "=x", "1,23457E+11", "0,00", "Bo Roe", "0,75"
+    rows = [["Notes", *header], ["", *jose], ["=A1; see me", *bo], [], ["", *formula], ["absent", "cy", "", "", "0"]]
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file, delimiter=";").writerows([["sep=", ""], *rows])
+    for _ in range(2):
+        done = grade(tmp_path, download(tmp_path, dict.fromkeys(files, RIGHT)))
+        assert columns(tmp_path, "Notes", "student", "id", "score", "status") == [
+            ("", "'=x", "", "3", "passed"),
+            ("=A1; see me", "Bo Roe", "12", "0.75", "passed"),
+            ("", "josé", "123456789012", "3", "passed"),
+            ("absent", "cy", "", "0", ""),
+        ]
+        assert "bo score 0.75 (otherwise 3), the column Notes, the row absent" in said(done)
+    grade(tmp_path, download(tmp_path, {"cy.py": RIGHT}))
+    assert columns(tmp_path, "Notes", "student", "score", "status")[2] == ("absent", "cy", "0", "passed")
+
+
+def test_edits_to_the_canvas_file(tmp_path):
+    grade(tmp_path, download(tmp_path, CLASS))
+    lines = ["Student,ID,SIS User ID,Section,Week 3 (42)", "Points Possible,,,,3", "bo,12,b7,,2.5", "ann,11,,,3"]
+    write(tmp_path, {"out/canvas.csv": "\n".join(lines)})
+    for _ in range(2):
+        done = grade(tmp_path, download(tmp_path, {"ann_11_903_work.py": SQUARES, "cy_13_904_work.py": RIGHT}))
+        assert list(map(",".join, canvas(tmp_path))) == [*lines[:2], "ann,11,,,0", lines[2], "cy,13,,,3"]
+    assert "typed into canvas.csv: bo Week 3 (42) 2.5 (otherwise 0)" in said(done)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        (b"bo,", b"b\xf6,", 'grades.csv is not CSV in UTF-8. In the spreadsheet, save it as "CSV UTF-8"'),
+        (b"bo,12,,0,", b"bo,12,,0,75,", "grades.csv:3: This row has more cells than the header"),
+    ],
+    ids=["encoding", "a stray comma"],
+)
+def test_an_edited_file_that_cannot_be_read_is_left_as_it_is(tmp_path, old, new, reason):
+    grade(tmp_path, download(tmp_path, CLASS))
+    path = tmp_path / "out" / "grades.csv"
+    path.write_bytes(edited := path.read_bytes().replace(old, new))
+    assert reason in grade(tmp_path, "download.zip", status=2).stderr
+    assert path.read_bytes() == edited
+
+
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_a_kill_between_a_file_and_its_record_invents_no_edits(tmp_path, is_replaced):
+    path, record = tmp_path / "out" / "grades.csv", tmp_path / "out" / ".tables" / "grades.json"
+    grade(tmp_path, download(tmp_path, {"ann.py": SQUARES}))
+    old_file, old_record = path.read_bytes(), record.read_bytes()
+    grade(tmp_path, download(tmp_path, {"ann.py": RIGHT}))
+    record.rename(record.with_name("grades.next.json"))
+    record.write_bytes(old_record)
+    if not is_replaced:
+        path.rename(record.with_name("grades.draft"))
+        path.write_bytes(old_file)
+    grade(tmp_path, download(tmp_path, {"ann.py": "def double(x):\n    return 2 * x * (x < 100000)\n"}))
+    assert columns(tmp_path, "score") == [("1",)]
+
+
+@pytest.fixture
+def format_1(tmp_path):
+    stored = ROOT / "tests/stored/results-1"
+    for name, copy in ("course", "course"), ("download", "download"), ("results", "out"):
+        shutil.copytree(stored / name, tmp_path / copy)
+    return tmp_path
+
+
+def test_results_of_format_1_open_whole_for_a_late_batch_and_a_regrade(format_1):
+    before = table(format_1 / "out" / "grades.csv")
+    done = grade(format_1, download(format_1, {"studente_15_905_work.py": RIGHT}))
+    run = json.loads((format_1 / "out" / "run.json").read_text())
+    assert (run["format"], run["seed"]) == (2, 1995039263)
+    assert table(format_1 / "out" / "grades.csv")[:5] == before
+    assert "grades.csv: studentb score 1.5 (otherwise 0) Wrote" in said(done)
+    assert [row[3] for row in canvas(format_1)] == ["Week 3 (42)", "10", "5", "3.33", "0", "10"]
+    assert report(format_1)["steps"] == [["1. Small numbers", 3], ["2. Large numbers", 2]]
+    assert report(format_1)["explained"]["shown"][0]["members"] == [1]
+
+    grade(format_1, "download")
+    assert columns(format_1, "score") == [("3",), ("1.5",), ("1",), ("",), ("3",)]
+    assert [row[1] for row in canvas(format_1)] == ["ID", "11", "12", "13", "15"]
+    assert any("Come and see me" in path.read_text() for path in (format_1 / "out" / "feedback").glob("studentc*"))
+
+
+def test_results_of_format_1_without_their_report_lose_no_row_and_no_edit(format_1):
+    (format_1 / "out" / "report.html").unlink()
+    grade(format_1, download(format_1, {"studentb_12_902_work.py": SQUARES}))
+    assert sorted(columns(format_1, "id", "score")) == [("11", "3"), ("12", "1.5"), ("13", "1"), ("14", "0")]

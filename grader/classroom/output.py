@@ -29,6 +29,7 @@ class Output:
     ) -> None:
         self.out, self.lesson = out, lesson
         results, self.notes = join(earlier.results, batch)
+        earlier.results.clear()  # Those that were replaced would double a large class's memory.
         grades = EditedFile(out / folder.GRADES, grades_table(results, lesson.step_of))
         self.files = [grades]
         self.record = replace(earlier, results=self._without_removed(results, batch, grades))

@@ -149,10 +149,19 @@ def _guessed(student: Student) -> Student:
 
 
 def _without_misread_names(results: list[StudentResult], students: Sequence[Student]) -> list[StudentResult]:
-    """Format 1 read team_1_501_9001_work.py as the work of user 1, who must not keep that grade."""
-    names = {student.name for student in students if has_canvas_id(student)}
+    """Drop the students whom format 1 made out of a name that it misread, now that the name is read rightly.
+
+    It took team_1_501_9001_work.py for the work of Canvas user 1, and Moodle's default group for a plain folder.
+    """
+    on_canvas = {student.name for student in students if has_canvas_id(student)}
+    on_moodle = {student.name for student in students if student.layout == "Moodle"}
     keys = {student.key for student in students}
-    return [r for r in results if r.student.key in keys or f"{r.student.name}_{r.student.id}" not in names]
+
+    def is_misread(old: Student) -> bool:
+        group, moodle_mark, _ = old.name.partition("_assignsubmission_")
+        return f"{old.name}_{old.id}" in on_canvas or (bool(moodle_mark) and group in on_moodle)
+
+    return [result for result in results if result.student.key in keys or not is_misread(result.student)]
 
 
 def _canvas_settings(path: Path, results: list[StudentResult], points_now: float | None) -> tuple[str, float | None]:

@@ -180,3 +180,18 @@ def test_results_of_format_1_without_their_report_lose_no_row_and_no_edit(format
     (format_1 / "out" / "report.html").unlink()
     grade(format_1, download(format_1, {"studentb_12_902_work.py": SQUARES}))
     assert sorted(columns(format_1, "id", "score")) == [("11", "3"), ("12", "1.5"), ("13", "1"), ("14", "0")]
+
+
+def test_a_canvas_name_that_format_1_misread_does_not_keep_its_grade(format_1):
+    grade(format_1, download(format_1, {"studenta_11_501_9001_work.py": RIGHT, "z_502_9002_work.py": RIGHT}))
+    assert [row[1] for row in canvas(format_1)[1:]] == ["501", "12", "13", "14", "502"]
+
+
+def test_team_grades_that_format_1_gave_to_the_wrong_people_are_put_right(format_1):
+    teams = ROOT / "tests/stored/results-1/teams"
+    shutil.rmtree(format_1 / "out")
+    shutil.copytree(teams / "results", format_1 / "out")
+    grade(format_1, teams / "download", "--moodle-worksheet", teams / "sheet.csv")
+    assert columns(format_1, "student") == [("Default group",), ("Team A",), ("Team B",)]
+    rows = table(format_1 / "out" / "moodle.csv")[1:]
+    assert [(row[4], row[-1]) for row in rows] == [("0.00", ""), ("100.00", ""), ("77", "See me"), ("100.00", "")]

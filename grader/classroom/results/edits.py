@@ -17,10 +17,13 @@ class EditedFile:
 
     def __init__(self, path: Path, fresh: Table) -> None:
         self.path, self.fresh, self.before = path, fresh, last_written(path)
+        for key, row in fresh.rows.items():
+            if self.before.rows.get(key) == row:
+                self.before.rows[key] = row  # Most rows have not changed, and one copy of each saves memory.
         sheet = read_again(path, self.before.labels, fresh.labels)
         self.titles = sheet.titles
         self.labels = dict(zip(self._column_names(sheet), sheet.header, strict=True))
-        rows = {line: dict(zip(self.labels, cells, strict=True)) for line, cells in sheet.rows.items()}
+        rows = {line: dict(zip(self.labels, sheet.rows.pop(line), strict=True)) for line in list(sheet.rows)}
         keys = owners(rows, self.before, fresh)
         self.present = set(keys.values())
         self.typed = {key: cells for line, key in keys.items() if (cells := self._typed_cells(key, rows[line]))}
@@ -133,7 +136,7 @@ def owners(rows: dict[int, Row], before: Table, fresh: Table) -> dict[int, str]:
     """The key of each row of a file, by line. Rows may have been sorted, and any one cell may have been changed."""
     columns = fresh.identifying
     keys: dict[int, str] = {}
-    written = {key: row | before.typed.get(key, {}) for key, row in before.rows.items()}
+    written = before.rows | {key: before.rows.get(key, {}) | cells for key, cells in before.typed.items()}
     new = {key: row for key, row in fresh.rows.items() if key not in written}
     for ours in written, new:
         for compared in columns, *((column,) for column in columns):

@@ -1,18 +1,8 @@
 """The `learn` command. Each command imports what it needs only when it runs."""
 
-import sys
-
-from grader.sandbox import start
-
-if {"check", "run", "verify", "grade"} & set(sys.argv[1:4]):
-    start.launch_early()
-
-import gc
-
-gc.disable()  # Imports make no garbage, and collecting during them costs a tenth of a check.
-
 import codecs
 import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -21,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from grader.errors import LearnError
+from grader.sandbox import start
 from grader.terminal.encoding import spell_out
 
 if TYPE_CHECKING:
@@ -48,7 +39,7 @@ def lesson_argument(name: str = "lesson", required: bool = False, **options: Any
 
 @click.group("learn", invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("--course", type=FOLDER, metavar="DIR", help="Use this course instead of the built-in one.")
-@click.version_option(package_name="learn")
+@click.version_option(package_name="learn-grader")
 @click.pass_context
 def learn(context: click.Context, course: Path | None) -> None:
     """Lessons in your terminal, with a grader that names the mistake.
@@ -76,7 +67,6 @@ def run(lesson: str | None) -> None:
     """Lay out a lesson's files and teach it."""
     from grader.student import teach
 
-    gc.enable()
     teach.run(_workspace(), lesson)
 
 
@@ -88,7 +78,7 @@ def check(lesson: str | None, path: Path | None, as_json: bool) -> None:
     """Grade your work once, or the folder or file at PATH."""
     from grader.student import checking
 
-    sys.exit(0 if checking.check(_workspace(), lesson, path, as_json) else 1)
+    sys.exit(checking.check(_workspace(), lesson, path, as_json))
 
 
 @learn.command()
@@ -156,7 +146,6 @@ def verify(lessons: tuple[str, ...]) -> None:
     """Prove that lessons are sound."""
     from grader.author import commands
 
-    gc.enable()
     sys.exit(0 if commands.verify(_workspace().course, lessons) else 1)
 
 
@@ -166,7 +155,6 @@ def publish(out: Path) -> None:
     """Write the students' edition of the course."""
     from grader.author.publish import publish_course
 
-    gc.enable()
     sys.exit(0 if publish_course(_workspace().course, out) else 1)
 
 
@@ -187,7 +175,6 @@ def grade(lesson: str, source: Path, **options: Any) -> None:
     """
     from grader.classroom import commands
 
-    gc.enable()
     sys.exit(0 if commands.grade(_workspace().course, lesson, source, commands.Options(**options)) else 2)
 
 
@@ -199,7 +186,6 @@ def gradescope(lesson: str, out: Path, seed: int | None) -> None:
     """Write a Gradescope autograder."""
     from grader.classroom.lms.gradescope.bundle import write_autograder
 
-    gc.enable()
     write_autograder(_workspace().course, lesson, out, seed)
 
 

@@ -6,7 +6,9 @@ from typing import Annotated, ClassVar
 
 from msgspec import Meta, Struct, field
 
-from checks.observation import Failure, Files, Inputs, Observation, Probe
+from checks.closeness import Closeness, Quantities, Scale, quantities
+from checks.compare import Difference, difference
+from checks.observation import CheckProbe, Evaluate, Failure, Files, Inputs, Observation
 from checks.source import code_problem
 from checks.values import Value
 
@@ -30,26 +32,35 @@ class CheckFault(Exception):
 class Case(Struct, frozen=True, omit_defaults=True):
     """A check with its inputs drawn, and what the solution did with them."""
 
-    probe: Probe | None = None
+    probe: CheckProbe | None = None
     inputs: tuple[Inputs, ...] = ({},)
     wanted: tuple[Observation, ...] = ()
     seconds: float = 0.0
+    originals: Inputs = {}  # what the swapped variables hold in the solution as written. No worker is told
+    scales: dict[str, Scale] = {}
+    bits: int = 64  # of the narrowest float among the inputs and the wanted values
+    errors: tuple[float, ...] = ()  # for each trial, how far off a wanted value that is an estimate may be
 
 
 class Trial(Struct, frozen=True, kw_only=True):
-    """The verdict on one set of inputs. `yours` and `wanted` hold only what matters to the check."""
+    """One set of inputs, and what came of it. `yours` and `wanted` hold only what matters to the check."""
 
     passed: bool
     inputs: Inputs = {}
     seen: Observation = Observation()
     yours: Value = None
     wanted: Value = None
-    slack: float = 0.0
+    closeness: Closeness = Closeness()
     reason: str = ""  # the mistake in words, when the kind of check can tell
     detail: str = ""  # where the results differ, when the kind of check can say it better
     rows: Rows = ()  # shown in place of yours and wanted
     line: int | None = None
     instead: str = ""  # when there is no answer, a digest of what came in its place
+    is_blank: bool = False  # nothing that was printed looks like a try at the wanted line
+
+    @property
+    def difference(self) -> Difference | None:
+        return difference(self.yours, self.wanted, self.closeness)
 
 
 class Check(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True, tag_field="#kind"):
@@ -94,16 +105,24 @@ class RunningCheck(Check, frozen=True, kw_only=True):
     trials: Annotated[int, Meta(ge=1, le=1000), doc("How many sets of inputs to draw.")] = 20
     stdin: Annotated[str | None, doc("What input() reads. A given named stdin replaces it.")] = None
 
-    def target(self) -> tuple[str, str]:
-        """The file to load and the code to evaluate in it. No code means: run it as a script."""
+    def probe(self) -> CheckProbe:
+        """How to run the student's code. The trials are filled in later."""
         raise NotImplementedError
 
     def after_setup(self, code: str) -> str:
         return f"{self.setup.strip()}\n{code.strip()}".strip()
 
-    def reference_code(self) -> str:
-        """The code that gives the wanted value from the solution."""
-        return self.target()[1]
+    def solution_probe(self) -> CheckProbe:
+        """How to get the wanted value from the solution."""
+        return self.probe()
+
+    def read_solution(self, seen: Observation) -> tuple[Observation, float]:
+        """What is wanted, from what the solution did, and its error if it is an estimate."""
+        return seen, 0.0
+
+    def quantities(self, seen: Observation) -> Quantities:
+        """The numbers that this check compares."""
+        return quantities(seen.value)
 
     def tolerates(self, failure: Failure) -> bool:
         """Whether a right answer may end like this."""
@@ -132,8 +151,8 @@ class ValueBased(RunningCheck, frozen=True, kw_only=True):
 
     value: Annotated[str, doc("Python evaluated in the student's file. It may be statements ending in an expression.")]
 
-    def target(self) -> tuple[str, str]:
-        return self.file, self.after_setup(self.value)
+    def probe(self) -> CheckProbe:
+        return Evaluate(file=self.file, trials=(), code=self.after_setup(self.value))
 
     def what_ran(self) -> str:
         return self.value.strip()

@@ -1,60 +1,66 @@
-"""Whether two values are the same answer, and where they first differ."""
+"""Whether two values are the same answer, and where and how they first differ."""
 
-import cmath
 import math
+from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from checks.closeness import Closeness, place_within
 from checks.values import Array, Group, Other, Value, grid, is_sequence, parts
 
-RELATIVE = 1e-6
-ABSOLUTE = 1e-9
+USUAL = Closeness()
 
 
 class Difference(Struct, frozen=True):
-    """The innermost parts that differ, and the indices or keys that lead to them."""
+    """The innermost parts that differ, and the indices, keys or attributes that lead to them."""
 
-    path: tuple[Value, ...]
+    kind: Literal["type", "shape", "keys", "number", "text"]
     yours: Value
     wanted: Value
+    path: tuple[Value, ...] = ()
 
 
-def close(yours: float, wanted: float, slack: float = 0.0) -> bool:
-    if yours == wanted or (yours != yours and wanted != wanted):
-        return True
-    if isinstance(wanted, int):
-        # A count that is off by one is wrong, however large it is.
-        rounding = 0.0 if isinstance(yours, int) else min(ABSOLUTE + 1e-13 * abs(wanted), 0.1)
-        return abs(yours - wanted) <= slack + rounding and (slack > 0 or abs(wanted) < 2**53)
-    return math.isfinite(wanted) and abs(yours - wanted) <= slack + ABSOLUTE + RELATIVE * abs(wanted)
+def same(yours: Value, wanted: Value, closeness: Closeness = USUAL) -> bool:
+    return difference(yours, wanted, closeness) is None
 
 
-def same(yours: Value, wanted: Value, slack: float = 0.0) -> bool:
-    return difference(yours, wanted, slack) is None
-
-
-def difference(yours: Value, wanted: Value, slack: float = 0.0) -> Difference | None:
+def difference(yours: Value, wanted: Value, closeness: Closeness = USUAL, place: str = "") -> Difference | None:
     """Lists, tuples and arrays stand in for each other. Shapes never do."""
     if yours == wanted:
         return None
-    here = Difference((), yours, wanted)
     if isinstance(yours, int | float) and isinstance(wanted, int | float):
-        return None if close(yours, wanted, slack) else here
+        return None if closeness.holds(yours, wanted, place) else Difference("number", yours, wanted)
+    if isinstance(yours, str) and isinstance(wanted, str):
+        return Difference("text", yours, wanted)
     if isinstance(yours, Other) or isinstance(wanted, Other):
-        return None if _same_rare_number(yours, wanted, slack) else here
+        return _rare_number_difference(yours, wanted, closeness, place)
     if not isinstance(yours, Array | Group) or not isinstance(wanted, Array | Group):
-        return here
+        return Difference("type", yours, wanted)
     if is_sequence(yours) and is_sequence(wanted):
-        if (isinstance(yours, Array) or isinstance(wanted, Array)) and (a := grid(yours)) and (b := grid(wanted)):
-            if not a[1] and Group in (type(yours), type(wanted)) and _up_to_zero(a[0]) == _up_to_zero(b[0]):
-                return None
-            return _entry_difference(a[1], b[1], b[0], slack) if a[0] == b[0] else here
-        return _part_difference(dict(enumerate(parts(yours))), dict(enumerate(parts(wanted))), here, slack)
-    if isinstance(yours, Group) and isinstance(wanted, Group) and yours.kind == wanted.kind:
-        if wanted.kind == "dict":
-            return _part_difference(yours.pairs(), wanted.pairs(), here, slack)
-        return None if same(Group("list", yours.items), Group("list", wanted.items), slack) else here
-    return here
+        return _sequence_difference(yours, wanted, closeness, place)
+    if isinstance(yours, Array) or isinstance(wanted, Array) or (yours.kind, yours.name) != (wanted.kind, wanted.name):
+        return Difference("type", yours, wanted)
+    if wanted.is_keyed:
+        return _keyed_difference(yours, wanted, closeness, place)
+    in_order = Group("list", yours.items), Group("list", wanted.items)
+    return Difference("keys", yours, wanted) if difference(*in_order, closeness, place) else None
+
+
+def _sequence_difference(
+    yours: Array | Group, wanted: Array | Group, closeness: Closeness, place: str
+) -> Difference | None:
+    has_array = isinstance(yours, Array) or isinstance(wanted, Array)
+    if has_array and (own := grid(yours)) and (needed := grid(wanted)):
+        if not own[1] and Group in (type(yours), type(wanted)) and _up_to_zero(own[0]) == _up_to_zero(needed[0]):
+            return None
+        if own[0] != needed[0]:
+            return Difference("shape", yours, wanted)
+        if isinstance(wanted, Array):
+            return _entry_difference(own[1], needed[1], wanted.shape, closeness, place)
+    if len(parts(yours)) != len(parts(wanted)):
+        return Difference("shape", yours, wanted)
+    return _part_difference(dict(enumerate(parts(yours))), wanted, closeness, place)
 
 
 def _up_to_zero(shape: tuple[int, ...]) -> tuple[int, ...]:
@@ -63,40 +69,53 @@ def _up_to_zero(shape: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def _entry_difference(
-    yours: list[float], wanted: list[float], shape: tuple[int, ...], slack: float
+    yours: list[float], wanted: list[float], shape: tuple[int, ...], closeness: Closeness, place: str
 ) -> Difference | None:
+    share = 10.0**-closeness.digits
     for position, (a, b) in enumerate(zip(yours, wanted, strict=True)):
-        if a != b and not close(a, b, slack):
-            index = (position // math.prod(shape[axis + 1 :]) % side for axis, side in enumerate(shape))
-            return Difference(tuple(index), a, b)
+        # The first test only saves time: it is the least that `holds` allows a float.
+        if a == b or (type(b) is float and abs(a - b) < share * abs(b)) or closeness.holds(a, b, place):
+            continue
+        index = (position // math.prod(shape[axis + 1 :]) % side for axis, side in enumerate(shape))
+        return Difference("number", a, b, tuple(index))
     return None
+
+
+def _keyed_difference(yours: Group, wanted: Group, closeness: Closeness, place: str) -> Difference | None:
+    own, needed = yours.pairs(), wanted.pairs()
+    if own.keys() != needed.keys():
+        # Keys that were calculated may differ in their last digits.
+        own_keys, needed_keys = (sorted(key for key in keys if isinstance(key, float)) for keys in (own, needed))
+        renamed: dict[Value, Value] = {a: b for a, b in zip(own_keys, needed_keys, strict=False) if USUAL.holds(a, b)}
+        count, own = len(own), {renamed.get(key, key): part for key, part in own.items()}
+        if own.keys() != needed.keys() or count != len(needed):
+            return Difference("keys", yours, wanted)
+    return _part_difference(own, wanted, closeness, place)
 
 
 def _part_difference(
-    yours: dict[Value, Value], wanted: dict[Value, Value], whole: Difference, slack: float
+    yours: dict[Value, Value], wanted: Array | Group, closeness: Closeness, place: str
 ) -> Difference | None:
-    if yours.keys() != wanted.keys():
-        # Keys that were calculated may differ in their last digits.
-        own, needed = (sorted(key for key in keys if isinstance(key, float)) for keys in (yours, wanted))
-        renamed: dict[Value, Value] = {a: b for a, b in zip(own, needed, strict=False) if close(a, b)}
-        count, yours = len(yours), {renamed.get(key, key): part for key, part in yours.items()}
-        if yours.keys() != wanted.keys() or count != len(wanted):
-            return whole
-    for key, part in wanted.items():
-        if found := difference(yours[key], part, slack):
-            return Difference((key, *found.path), found.yours, found.wanted)
+    is_keyed = isinstance(wanted, Group) and wanted.is_keyed
+    for key, part in wanted.pairs().items() if isinstance(wanted, Group) and is_keyed else enumerate(parts(wanted)):
+        if found := difference(yours[key], part, closeness, place_within(place, wanted, key)):
+            return replace(found, path=(key, *found.path))
     return None
 
 
-def _same_rare_number(yours: Value, wanted: Value, slack: float) -> bool:
+def _rare_number_difference(yours: Value, wanted: Value, closeness: Closeness, place: str) -> Difference | None:
     """Complex numbers and integers past 64 bits, against any number."""
     try:
         a, b = _rare_number(yours), _rare_number(wanted)
         if isinstance(b, int):
-            return a == b or (slack > 0 and abs(a - b) <= slack)
-        return cmath.isclose(a, b, rel_tol=RELATIVE, abs_tol=ABSOLUTE + slack)
-    except (ValueError, OverflowError):
-        return False
+            is_same = a == b or abs(a - b) <= closeness.slack > 0
+        else:
+            is_same = closeness.holds(abs(b) + abs(a - b), abs(b), place)
+    except ValueError:
+        return Difference("type", yours, wanted)
+    except OverflowError:
+        is_same = False
+    return None if is_same else Difference("number", yours, wanted)
 
 
 def _rare_number(value: Value) -> complex:

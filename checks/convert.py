@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from checks.values import MAX_DEPTH, MAX_ITEMS, Array, Group, Other, Value
+from checks.adapters import Attribute, adapt
+from checks.values import MAX_DEPTH, MAX_ITEMS, Array, Group, Other, Value, walk
 
 _INT64 = range(-(2**63), 2**63)
 _NUMPY = (np.ndarray, np.generic)
@@ -32,6 +33,7 @@ def encodable(text: str) -> str:
 class _Converter:
     def __init__(self, room: int) -> None:
         self.room = room
+        self.open_objects: set[int] = set()
 
     def spend(self, entries: int) -> None:
         self.room -= entries
@@ -41,6 +43,8 @@ class _Converter:
     def convert(self, thing: Any, depth: int) -> Value:
         if thing is None or type(thing) in (float, bool):
             return thing  # type: ignore[no-any-return]
+        if type(thing) is Attribute:
+            return Other("attribute", encodable(thing.name))
         if isinstance(thing, float):  # numpy's float64 is one too
             return float.__float__(thing)
         if isinstance(thing, _NUMPY):
@@ -62,7 +66,22 @@ class _Converter:
             return Other("complex", repr(complex(thing)))
         if isinstance(thing, numbers.Number):
             return float(thing)  # type: ignore[arg-type]
-        return Other("object", encodable(type(thing).__name__))
+        return self.object(thing, depth)
+
+    def object(self, thing: Any, depth: int) -> Value:
+        name = encodable(type(thing).__name__)
+        adapted = adapt(thing) if id(thing) not in self.open_objects else None
+        if adapted is None:
+            return Other("object", name)
+        if adapted.kind == "array":
+            return self.array(adapted.contents, depth)
+        self.open_objects.add(id(thing))
+        items = self.items(chain.from_iterable(adapted.contents), depth)
+        if any(isinstance(part, Other) and part.kind == "object" for part in walk(Group("list", items))):
+            # It stays marked as open, so that a graph with cycles is not walked once for each of its paths.
+            return Other("object", name)
+        self.open_objects.remove(id(thing))
+        return Group(adapted.kind, items, name)
 
     def items(self, things: Any, depth: int) -> tuple[Value, ...]:
         if depth >= MAX_DEPTH:
@@ -102,7 +121,7 @@ def from_plain(value: Value) -> Any:
     if isinstance(value, Array):
         stored = np.float64 if value.dtype.startswith("float") else np.int64
         return np.frombuffer(value.data, stored).astype(value.dtype).reshape(value.shape)
-    if isinstance(value, Group):
+    if isinstance(value, Group) and not value.name:
         if value.kind == "dict":
             return {_key(key): from_plain(item) for key, item in value.pairs().items()}
         if value.kind == "set":
@@ -120,6 +139,6 @@ def from_plain(value: Value) -> Any:
 
 
 def _key(value: Value) -> Any:
-    if isinstance(value, Group):
+    if isinstance(value, Group) and not value.name:
         return (frozenset if value.kind == "set" else tuple)(map(_key, value.items))
     return from_plain(value)

@@ -10,35 +10,61 @@ Inputs = dict[str, Value]
 Files = dict[str, bytes]
 Limit = Literal["time", "memory", "output", "files", "threads", "value", "crash"]
 
+# In printed text, this stands between a prompt and what was typed after it.
+TYPED = "\ue001"
 
-class Setting(Struct, frozen=True, omit_defaults=True):
-    """One trial's inputs: names for the check's code, and new values for the script's own variables."""
 
-    given: Inputs = {}
-    swaps: Inputs = {}
+class TrialInput(Struct, frozen=True, omit_defaults=True):
+    """All that differs from one trial to the next."""
+
+    given: Inputs = {}  # names for the check's code
+    swaps: Inputs = {}  # new values for the script's own variables
     stdin: str | None = None
+    seed: int = 0  # for the global random generators
 
 
-class Probe(Struct, frozen=True, omit_defaults=True):
-    """Evaluate `code` in `file` once per setting. With no code, run the file as a script."""
+class FileProbe(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A way of running one of a program's files. It gives one observation per trial."""
 
     file: str
-    code: str
-    settings: tuple[Setting, ...]
-    # What the swapped variables hold in the lesson as written. It tells where a script has finished building them.
-    originals: Inputs = {}
-    # Names that the code takes from the file. All others are inputs, `np` or built in.
-    names: tuple[str, ...] = ()
-    seed: int = 0
+    trials: tuple[TrialInput, ...]
+    watched: tuple[str, ...] = ()  # the variables that some trial swaps
+    swap_at: tuple[int, ...] | None = None  # the sites to swap them at. None asks what each site holds
     trace: bool = False
-
-    def may_draw_random(self, files: Files) -> bool:
-        """A probe with no file draws a check's inputs."""
-        return not self.file or "random" in self.code or code_mentions(files, b"random")
+    # Rounds all arithmetic up (1) or down (-1), which shows how much of the solution's result is rounding noise.
+    rounding: Literal[-1, 0, 1] = 0
 
 
-def code_mentions(files: Files, word: bytes) -> bool:
-    return any(word in source for name, source in files.items() if name.endswith(".py"))
+class RunScript(FileProbe, frozen=True, kw_only=True, tag="script"):
+    """Run the file as `python file` does."""
+
+    is_given: bool = False  # the script is the lesson's, and calls the student's code
+
+
+class Evaluate(FileProbe, frozen=True, kw_only=True, tag="evaluate"):
+    """Import the file, and evaluate code in it."""
+
+    code: str
+    names: tuple[str, ...] = ()  # those that the code takes from the file. All others are inputs, `np` or built in
+    afresh: bool = False  # what the file printed and drew at random while it loaded does not carry over to the code
+
+
+class Differentiate(Evaluate, frozen=True, kw_only=True, tag="differentiate"):
+    """Give the slopes of the code's result by central differences, one array per nudged input, and their error."""
+
+    nudged: tuple[str, ...]
+
+
+class Draw(Struct, frozen=True, tag="draw"):
+    """Draw a check's inputs. Each plan holds one trial's expressions, in order."""
+
+    plans: tuple[dict[str, str], ...]
+    seed: tuple[int, int]
+    edges: dict[int, Literal["lowest", "highest"]]  # by plan: which end of its range each single integer takes
+
+
+CheckProbe = RunScript | Evaluate
+Probe = RunScript | Evaluate | Differentiate | Draw
 
 
 class Frame(Struct, frozen=True, array_like=True):
@@ -57,13 +83,20 @@ class Failure(Struct, frozen=True, omit_defaults=True):
     loading: bool = False  # raised by the file's top level, before the check's own code
     survived: bool = False  # the top level broke off, but what it had done by then could be observed
     bases: tuple[str, ...] = ()
-    # For a name or attribute that was not found: the names that were there.
-    nearby: tuple[str, ...] = ()
+    nearby: tuple[str, ...] = ()  # for a name or attribute that was not found: the names that were there
     variables: Inputs = {}  # those named on the innermost line, as they were then
+    missing_library: str = ""  # the module that is not installed
+    refused: str = ""  # what containment did not allow
+    statement: Frame | None = None  # for a limit that a notebook hit: its top-level statement
 
     @property
     def ends_probe(self) -> bool:
         return (self.loading and not self.survived) or self.limit is not None
+
+    @property
+    def is_obstacle(self) -> bool:
+        """Whether this machine stood in the way, so that the failure says nothing about the work."""
+        return bool(self.missing_library or self.refused)
 
 
 class Clue(Struct, frozen=True):
@@ -75,10 +108,23 @@ class Clue(Struct, frozen=True):
     frame: Frame
 
 
+class Site(Struct, frozen=True):
+    """A statement that changes a watched variable, and what the variable held when it had first run."""
+
+    number: int
+    name: str
+    continues: bool  # it carries on from a blank or random start just above
+    uses_old_value: bool
+    held: Value = None
+
+
 class Observation(Struct, frozen=True, omit_defaults=True):
     value: Value = None
     printed: str = ""
     failure: Failure | None = None
+    # An earlier failure, such as a notebook cell's, that the result depends on. It matters only if the result is wrong.
+    setback: Failure | None = None
+    printed_by_script: str | None = None  # of a given script: its own part of `printed`, where that differs
+    sites: tuple[Site, ...] = ()  # in the order that they were reached
     changed: tuple[str, ...] = ()  # inputs that the code modified; like clues, noted only when tracing
-    originals: Inputs = {}
     clues: tuple[Clue, ...] = ()

@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from checks.compare import close
+from checks.closeness import Closeness, Quantities
+from checks.compare import USUAL
+from checks.observation import TYPED
 
 _UNSIGNED = r"(?:\d+\.\d*(?![^\W\d_eE])|\.\d+|\d{1,299}(?!\d))(?:[eE][-+]?\d{1,3}(?!\d))?"
 # Digits that continue a name (X0) or a dotted version (1.2.3) are text, as is a number too long for a float.
@@ -16,6 +19,9 @@ _SCALAR = re.compile(r"\b(?:np|numpy)\.(?:(?:float|u?int|str_)\d*\(([^()]{0,200}
 _ARRAY = re.compile(r"\barray\(((?:[-+\d\s.,e\[\]]|True|False|nan|inf)+)(?:dtype=\w+)?\)")
 _ONLY_NUMBERS = re.compile(r"(?:[-+\d\s.,e\[\])]|True|False|nan|inf)+")
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,30}m")
+_SET = re.compile(r"\{([^{}]{1,5000})\}")
+_SET_ITEM = re.compile(r"""(?:\([^()]{0,200}\)|'[^']{0,200}'|"[^"]{0,200}"|[^,])+""")
+_PROMPT = re.compile(rf"(?m)^[^\n{TYPED}]*{TYPED}.*\n?")
 _MARK = "\ue000"
 
 
@@ -29,6 +35,7 @@ class Line(Struct, frozen=True):
     text: str
     pattern: str  # the text with its numbers and the spacing around them taken out
     numbers: tuple[Number, ...]
+    typed: str | None = None  # for a prompt, what was typed after it
 
     @property
     def label(self) -> str:
@@ -50,13 +57,31 @@ def read(text: str) -> list[Line]:
             rows.append([row.rstrip()])
             open_brackets = 0
         open_brackets += row.count("[") - row.count("]")
-    return [(_read_short_line if len(line) < 200 else _read_line)(line) for line in map(" ".join, rows)]
+    lines = []
+    for text, is_prompt, typed in (" ".join(row).partition(TYPED) for row in rows):
+        if text.strip():
+            line = (_read_short_line if len(text) < 200 else _read_line)(text.rstrip())
+            lines.append(replace(line, typed=typed) if is_prompt else line)
+    return lines
+
+
+def on_screen(text: str) -> str:
+    """With what was typed after each prompt."""
+    return text.replace(TYPED, "")
+
+
+def without_prompts(text: str) -> str:
+    return _PROMPT.sub("", text) if TYPED in text else text
+
+
+def without_typing(text: str) -> str:
+    return re.sub(f"{TYPED}.*", "", text)
 
 
 def _read_line(text: str) -> Line:
     bare = _SCALAR.sub(lambda found: found[1] or found[2] or "", text.replace(_MARK, "?"))
     bare = _ARRAY.sub(lambda found: found[1].rstrip(", "), bare)
-    pieces = _NUMBER.split(bare)
+    pieces = _NUMBER.split(_SET.sub(_in_order, bare))
     words, numbers = [], []
     depth = 0
     for position, piece in enumerate(pieces):
@@ -73,6 +98,15 @@ def _read_line(text: str) -> Line:
 
 
 _read_short_line = lru_cache(maxsize=4096)(_read_line)  # A class prints the same few lines over and over.
+
+
+def _in_order(found: re.Match[str]) -> str:
+    """Equal sets may print their items in any order. A dict has the order that it was given."""
+    items = [item.strip() for item in _SET_ITEM.findall(found[1])]
+    if any(":" in item and (item[0] not in "'\"" or item.count(item[0]) != 2 or item[-1] != item[0]) for item in items):
+        return found[0]
+    ordered = sorted(items, key=lambda item: (_NUMBER.sub("", item), list(map(float, _NUMBER.findall(item)))))
+    return "{" + ", ".join(ordered) + "}"
 
 
 def _without_list_spacing(word: str, depth: int) -> str:
@@ -117,20 +151,29 @@ def margin(yours: Number, wanted: Number, least: int | None, exact: int | None) 
     return 0.5 * 10.0 ** -min(own, exact)
 
 
+def quantities(lines: Sequence[Line]) -> Quantities:
+    for line in lines:
+        yield from ((_place(line, position), [number.value]) for position, number in enumerate(line.numbers))
+
+
+def _place(line: Line, position: int) -> str:
+    """The numbers in a line's brackets are one quantity, and each of the others is its own."""
+    return f"{line.pattern[:60]} {'[]' if line.numbers[position].in_brackets else position}"
+
+
 def agrees(
-    yours: Line, wanted: Line, least: Sequence[int | None], exact: Sequence[int | None], slack: float = 0.0
+    yours: Line, wanted: Line, least: Sequence[int | None], exact: Sequence[int | None], closeness: Closeness = USUAL
 ) -> bool:
-    return (
-        yours is wanted
-        or yours.pattern == wanted.pattern
-        and all(
-            close(a.value, b.value, slack + margin(a, b, *decimals))
-            for a, b, *decimals in zip(yours.numbers, wanted.numbers, least, exact, strict=True)
-        )
+    if yours.pattern != wanted.pattern:
+        return False
+    columns = enumerate(zip(yours.numbers, wanted.numbers, least, exact, strict=True))
+    return yours.numbers == wanted.numbers or all(
+        closeness.widened(margin(a, b, *decimals)).holds(a.value, b.value, _place(wanted, position))
+        for position, (a, b, *decimals) in columns
     )
 
 
-def shows(line: Line, shown: Line) -> bool:
+def shows(line: Line, shown: Line, closeness: Closeness = USUAL) -> bool:
     """Whether `shown` is `line`, perhaps rounded."""
     decimals = decimals_shown([shown])
-    return agrees(line, shown, decimals, decimals)
+    return agrees(line, shown, decimals, decimals, closeness)

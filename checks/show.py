@@ -3,9 +3,9 @@
 import math
 import os.path
 
-from checks.compare import Difference, difference
-from checks.text import visible
-from checks.values import Array, Group, Other, Value, grid, parts, size
+from checks.compare import Difference
+from checks.text import counted, visible
+from checks.values import Array, Group, Other, Value, class_of, grid, parts, size
 
 _BRACKETS = {"list": "[]", "array": "[]", "tuple": "()", "set": "{}", "dict": "{}"}
 _WIDTH = 200
@@ -41,11 +41,16 @@ def _inline(value: Value, room: int = 12) -> str:
         return number(value)
     if isinstance(value, Other):
         return _other(value)
+    if isinstance(value, Group) and value.name:
+        fields = [
+            f"{_inline(key).lstrip('.')}={_inline(item, room * 2 // 3)}" for key, item in _first_pairs(value, room)
+        ]
+        return f"{value.name}({', '.join(fields)})"
     if not isinstance(value, Array | Group):
         return repr(value[: _WIDTH + 1] if isinstance(value, str) else value)
     kind = value.kind if isinstance(value, Group) else "array"
     items = parts(value)
-    step = 2 if kind == "dict" else 1
+    step = 2 if isinstance(value, Group) and value.is_keyed else 1
     count = len(items) // step
     kept = range(min(count, room if count <= room else max(room // 2, 1)))
     shown = [": ".join(_inline(item, room * 2 // 3) for item in items[i * step : (i + 1) * step]) for i in kept]
@@ -53,11 +58,17 @@ def _inline(value: Value, room: int = 12) -> str:
         shown.append(f"... {count - len(shown)} more")
     if kind == "set" and not items:
         return "set()"
-    opening, closing = _BRACKETS[kind][0], _BRACKETS[kind][1]
+    opening, closing = _BRACKETS.get(kind, "{}")[0], _BRACKETS.get(kind, "{}")[1]
     return opening + ", ".join(shown) + ("," if kind == "tuple" and count == 1 else "") + closing
 
 
+def _first_pairs(value: Group, room: int) -> list[tuple[Value, Value]]:
+    return list(zip(value.items[: 2 * room : 2], value.items[1::2], strict=False))
+
+
 def _other(value: Other) -> str:
+    if value.kind == "attribute":
+        return f".{value.text}"
     try:
         if value.kind == "int":
             return str(int(value.text, 16)) if len(value.text) < 200 else "a number with hundreds of digits"
@@ -78,11 +89,12 @@ def describe(value: Value) -> str:
         return "a string"
     if isinstance(value, Array):
         return f"an array of shape {value.shape}"
+    if name := class_of(value):
+        return f"{article(visible(name, 60))} object"
     if isinstance(value, Group):
-        count = len(value.items) // (2 if value.kind == "dict" else 1)
-        return f"{article(value.kind)} of {count} item{'s' * (count != 1)}"
-    if isinstance(value, Other) and value.kind in ("object", "bytes"):
-        return "bytes" if value.kind == "bytes" else f"{article(visible(value.text, 60))} object"
+        return f"{article(value.kind)} of {counted(len(value.items) // (2 if value.is_keyed else 1), 'item')}"
+    if isinstance(value, Other) and value.kind == "bytes":
+        return "bytes"
     return "a number"
 
 
@@ -91,19 +103,20 @@ def article(word: str) -> str:
 
 
 def index(path: tuple[Value, ...]) -> str:
-    return "".join(f"[{visible(_inline(key), 40)}]" for key in path)
+    steps = ((visible(_inline(key), 40), isinstance(key, Other) and key.kind == "attribute") for key in path)
+    return "".join(text if is_attribute else f"[{text}]" for text, is_attribute in steps)
 
 
-def where_they_differ(yours: Value, wanted: Value, slack: float = 0.0) -> str:
-    """Point at a difference that the eye could miss. Empty when it is plain to see."""
-    found = difference(yours, wanted, slack) or Difference((), yours, wanted)
+def where_they_differ(found: Difference, wanted: Value) -> str:
+    """Point at a difference from `wanted` that the eye could miss. Empty when it is plain to see."""
     place = f"at {index(found.path)}, " if found.path else ""
-    if isinstance(found.yours, str) and isinstance(found.wanted, str) and found.yours != found.wanted:
+    if isinstance(found.yours, str) and isinstance(found.wanted, str):
         return place + where_texts_differ(found.yours, found.wanted)
     if found.path and size(wanted) > 2:
         return f"{place}yours has {visible(_inline(found.yours), 60)} and not {visible(_inline(found.wanted), 60)}"
-    a, b = grid(yours), grid(wanted)
-    return f"yours has shape {a[0]} and not {b[0]}" if a and b and a[0] and b[0] and a[0] != b[0] else ""
+    if found.kind == "shape" and (own := grid(found.yours)) and (needed := grid(found.wanted)):
+        return f"{place}yours has shape {own[0]} and not {needed[0]}"
+    return ""
 
 
 def where_texts_differ(yours: str, wanted: str) -> str:

@@ -3,31 +3,59 @@
 import ast
 import builtins
 import re
+import symtable
 import warnings
 from collections.abc import Iterable
-from functools import lru_cache
+from contextlib import suppress
+from functools import cache, lru_cache
+from itertools import zip_longest
+
+from checks.cells import has_broken_cell
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 @lru_cache(maxsize=12)
 def parse(source: bytes | str) -> ast.Module | None:
-    """The syntax tree, which callers must not change, or None when Python would refuse the source."""
+    """The syntax tree, which callers must not change, or None when Python cannot read the source."""
+    _ignore_remarks()
     try:
-        # The compiler refuses nesting so deep that building the tree's objects would crash Python 3.10.
-        compile(source, "<source>", "exec", dont_inherit=True)
+        # This refuses nesting so deep that building the tree's objects would crash Python 3.10. Compiling would too,
+        # but takes a minute on a megabyte of like functions.
+        with suppress(SyntaxError):
+            symtable.symtable(source, "<source>", "exec")  # type: ignore[arg-type]
         return ast.parse(source, "<source>")
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 
 
-# The compiler's remarks on a submission are not the grader's to print.
-warnings.filterwarnings("ignore", module="<source>")
+@cache
+def _ignore_remarks() -> None:
+    """The compiler's warnings about a submission are not the grader's to print."""
+    warnings.filterwarnings("ignore", module="<source>")
 
 
 def tree_of(source: bytes | str) -> ast.Module:
     """Like `parse`, with an empty tree for source that Python would refuse."""
     return parse(source) or ast.Module([], [])
+
+
+@lru_cache(maxsize=4)
+def same_code(first: bytes, second: bytes) -> bool:
+    """Whether two sources differ at most in comments and layout."""
+    if first.replace(b"\r\n", b"\n") == second:
+        return True
+    a, b = parse(first), parse(second)
+    if a is None or b is None or has_broken_cell(first) or has_broken_cell(second):
+        return False
+    pairs = zip_longest(ast.walk(a), ast.walk(b))
+    return all(type(x) is type(y) and _own_fields(x) == _own_fields(y) for x, y in pairs)
+
+
+def _own_fields(node: ast.AST) -> list[object]:
+    """What sets a node apart, but for its children."""
+    fields = (value if isinstance(value, list) else [value] for _, value in ast.iter_fields(node))
+    return [[type(item) if isinstance(item, ast.AST) else repr(item) for item in items] for items in fields]
 
 
 def line_at(source: bytes, number: int) -> bytes:
@@ -37,11 +65,14 @@ def line_at(source: bytes, number: int) -> bytes:
 
 def code_problem(code: str, *, statements: bool) -> str | None:
     """Why the text is not an expression or, where allowed, statements that end in one."""
+    _ignore_remarks()
     try:
         body = ast.parse(code.strip(), "<source>").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return f"is not valid Python: {getattr(error, 'msg', error)}"
-    if parse(code.strip()) is None:
+    try:
+        compile(code.strip(), "<source>", "exec", dont_inherit=True)
+    except (SyntaxError, RecursionError):
         return "is not valid Python outside a function"
     if not body or not isinstance(body[-1], ast.Expr):
         return "must end in an expression, whose value is the result"
@@ -89,6 +120,33 @@ def bound_names(tree: ast.AST) -> set[str]:
         elif isinstance(node, ast.alias):
             names.add((node.asname or node.name).partition(".")[0])
     return names
+
+
+def changed_names(statement: ast.AST) -> set[str]:
+    """The names that the statement sets, indexes into, or calls a method of for its effect (`rows.append(...)`)."""
+    if isinstance(statement, Function | ast.ClassDef):
+        return set()
+    if isinstance(statement, ast.Import | ast.ImportFrom):
+        return {(alias.asname or alias.name).partition(".")[0] for alias in statement.names}
+    targets = [*getattr(statement, "targets", ()), getattr(statement, "target", None)]
+    if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call):
+        targets.append(getattr(statement.value.func, "value", None))
+    inner = (*getattr(statement, "body", ()), *getattr(statement, "orelse", ()))
+    names = {name for part in inner for name in changed_names(part)}
+    while targets:
+        target = targets.pop()
+        if isinstance(target, ast.Name):
+            names.add(target.id)
+        elif isinstance(target, ast.Tuple | ast.List):
+            targets += target.elts
+        elif isinstance(target, ast.Subscript | ast.Attribute | ast.Starred):
+            targets.append(target.value)
+    return names
+
+
+def defined_names(statement: ast.AST) -> set[str]:
+    """The names that a top-level statement gives a value, without the locals of a function that it defines."""
+    return {statement.name} if isinstance(statement, Function | ast.ClassDef) else bound_names(statement)
 
 
 def is_builtin(name: str) -> bool:

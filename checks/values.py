@@ -34,23 +34,34 @@ class Array(Struct, frozen=True, array_like=True, tag="array"):
 
 
 class Group(Struct, frozen=True, array_like=True, tag="group"):
-    """A container. A dict's items are key, value, key, value; a set's are sorted."""
+    """A container. A set's items are sorted, and those of a keyed one are key, value, key, value.
 
-    kind: Literal["list", "tuple", "set", "dict", "array"]
+    A record is an object's public attributes, and a table is its columns. Both have their class's `name`.
+    """
+
+    kind: Literal["list", "tuple", "set", "dict", "array", "record", "table"]
     items: "tuple[Value, ...]"
+    name: str = ""
 
     def __post_init__(self) -> None:
-        if self.kind == "dict" and len(self.items) % 2:
+        if self.is_keyed and len(self.items) % 2:
             raise ValueError("a key has no value")
+
+    @property
+    def is_keyed(self) -> bool:
+        return self.kind in ("dict", "record", "table")
 
     def pairs(self) -> "dict[Value, Value]":
         return dict(zip(self.items[::2], self.items[1::2], strict=True))
 
 
 class Other(Struct, frozen=True, array_like=True, tag="other"):
-    """A value spelt as text. An `object` is known by its type's name; `code` is an input still to evaluate."""
+    """A value spelt as text.
 
-    kind: Literal["int", "complex", "bytes", "object", "code"]
+    An `object` is known only by its type's name, `code` is an input still to evaluate, and `attribute` is a key.
+    """
+
+    kind: Literal["int", "complex", "bytes", "object", "code", "attribute"]
     text: str
 
 
@@ -64,7 +75,7 @@ def code_of(value: Value) -> str:
 
 
 def is_sequence(value: Value) -> bool:
-    return isinstance(value, Array) or (isinstance(value, Group) and value.kind not in ("set", "dict"))
+    return isinstance(value, Array) or (isinstance(value, Group) and value.kind in ("list", "tuple", "array"))
 
 
 def walk(value: Value, depth: int = 0) -> Iterator[Value]:
@@ -82,7 +93,14 @@ def walk(value: Value, depth: int = 0) -> Iterator[Value]:
 
 def first_object(value: Value) -> str | None:
     """The type of the first thing in the value that is not plain data."""
-    return next((v.text for v in walk(value) if isinstance(v, Other) and v.kind == "object"), None)
+    return next(filter(None, map(class_of, walk(value))), None)
+
+
+def class_of(value: Value) -> str:
+    """The class's name, for a record, a table or any other object. Empty for plain data."""
+    if isinstance(value, Other) and value.kind == "object":
+        return value.text
+    return value.name if isinstance(value, Group) else ""
 
 
 def grid(value: Value) -> tuple[Shape, list[float]] | None:

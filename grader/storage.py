@@ -19,3 +19,10 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = False) -> None:
         if os.path.lexists(draft):
             draft.unlink()
         raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def cache_folder() -> Path:
+    """The user's own, for what can be worked out again."""
+    from platformdirs import user_cache_path
+
+    return user_cache_path("learn-grader", appauthor=False)

@@ -17,7 +17,7 @@ def programs(name: str, extras: str = "") -> Path:
     stamp, wanted = folder / "installed", (ROOT / "setup.cfg").read_bytes()
     if not stamp.exists() or stamp.read_bytes() != wanted:
         print(f"Setting up {folder}. This happens once, and takes about a minute.", file=sys.stderr)
-        venv.create(folder, with_pip=True, symlinks=sys.platform != "win32")
+        venv.create(folder, clear=True, with_pip=True, symlinks=sys.platform != "win32")
         if subprocess.call([scripts / "python", "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}{extras}"]):
             sys.exit("The installation failed. pip's message above says why.")
         stamp.write_bytes(wanted)

@@ -22,8 +22,6 @@ steps:
 """
 UNSOUND = {
     "starter already passes": (SOUND, SOLUTION, SOLUTION),
-    "hard-codes the visible examples": (SOUND.replace("rng.random()", "2"), SOLUTION, STARTER),
-    "`g` can be hard-coded": (SOUND + "      - value: g(1)\n", SOLUTION + "def g(x):\n    return x\n", STARTER),
     "`also_right` answer does not pass": (SOUND + "also_right: [{replace: '3', with: '4'}]", SOLUTION, STARTER),
     "mistake passes every check": (SOUND + "mistakes: [{replace: '3', with: '3.0', say: A}]", SOLUTION, STARTER),
     "draws another message: A": (
@@ -32,6 +30,21 @@ UNSOUND = {
     "cannot draw `mine`": (SOUND + "    plot: {curves: {mine: h(x)}}", SOLUTION, STARTER),
     "lesson.yaml:2: `stpes`": (SOUND.replace("steps", "stpes"), SOLUTION, STARTER),
 }  # fmt: skip
+WEAK = {
+    "hard-codes the visible examples": (SOUND.replace("rng.random()", "2"), SOLUTION, STARTER),
+    "`g` can be hard-coded": (SOUND + "      - value: g(1)\n", SOLUTION + "def g(x):\n    return x\n", STARTER),
+    "Raise `trials`": (SOUND + "        trials: 1\n", SOLUTION, STARTER),
+    "passes every check": (SOUND, "def f(x):\n    return 3 * x if x < 9 else 1\n", STARTER),
+}
+
+
+@pytest.mark.parametrize("told", WEAK)
+def test_a_weak_lesson_does_not_verify_but_is_published_with_a_warning(tmp_path, told):
+    course = make_lesson(tmp_path / "course", *WEAK[told])
+    assert learn("--course", course, "verify", cwd=tmp_path).returncode == 1
+    done = learn("--course", course, "publish", "--out", "out", cwd=tmp_path)
+    assert done.returncode == 0 and told in done.stdout and "Warning" in done.stdout
+    assert check(tmp_path, "1", {"work.py": WEAK[told][1]}, "out")["passed"]
 
 
 @pytest.mark.parametrize("told", UNSOUND)

@@ -39,4 +39,4 @@ def test_a_wheel_carries_the_course_and_keeps_it_from_submissions(tmp_path):
     assert check((LESSONS / "lesson-06/solution/miniflow.py").read_text()).returncode == 0
     if sys.platform == "linux":
         copied = check(f"exec(open({str(installed / 'lessons/lesson-06/solution/miniflow.py')!r}).read())")
-        assert copied.returncode == 1 and b"PermissionError" in copied.stdout
+        assert copied.returncode == 1 and b"was stopped" in copied.stdout

@@ -26,6 +26,11 @@ CASES = [
     ("{value: x, expect: 010}", "x = 10", {"x = 10": None, "x = 8": ""}),
     ("{value: x, tolerance: 1e-2}", "x = 1.0", {"x = 1.009": None, "x = 1.02": ""}),
     ("{value: x, same_type: yes}", NP + "x = np.ones(2)", {
+        NP + "x = np.ones(2, 'float32')": None,
+        NP + "x = np.array([1, 1])": "each is an int",
+        "x = [1, 1]": "needs an array",
+    }),
+    ("{value: x, same_type: containers}", NP + "x = np.ones(2)", {
         NP + "x = np.array([1, 1])": None,
         "x = [1, 1]": "needs an array",
     }),

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import COMMAND, LESSONS, check, linear, make_lesson, write
+from support import COMMAND, LESSONS, check, learn, linear, make_lesson, write
 
 BOTH_PATHS = pytest.mark.parametrize("env", [{}, {"LEARN_WORKERS": "spawn"}], ids=["default", "spawn"])
 LINUX = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
@@ -69,9 +69,14 @@ def test_a_loop_whose_condition_cannot_change_is_named(tmp_path):
     assert "Nothing in this loop changes `i < 3`" in grade(tmp_path, body)["feedback"]["diagnosis"]
 
 
-def test_checks_stuck_in_the_same_function_are_cut_short(tmp_path):
-    report = grade(tmp_path, SPIN, yaml=FOUR.replace("c()", "b() + 1").replace("0.5", "1"))
-    assert [c["status"] for c in report["checks"]] == ["passed", "error", "blocked", "passed"]
+def test_slow_code_gets_the_same_score_from_check_and_from_grade(tmp_path):
+    yaml = "title: T\ntimeout: 1\nsteps: [{title: S, checks: [{value: f(9)}, {value: f(0.5)}]}]"
+    course = make_lesson(tmp_path / "course", yaml, "f = lambda n: n")
+    slow = {"work.py": "import time\ndef f(n):\n    time.sleep(n)\n    return n"}
+    assert check(tmp_path, "1", slow, course)["score"] == 1
+    write(tmp_path / "submissions/ann", slow)
+    learn("--course", course, "grade", "1", "submissions", "--out", "out", "--allow-uncontained", cwd=tmp_path)
+    assert "ann,,,1,2,failed" in (tmp_path / "out/grades.csv").read_text()
 
 
 @LINUX

@@ -11,7 +11,7 @@ from hypothesis.extra import numpy as arrays
 from support import LESSONS, write
 
 from checks import printed
-from checks.compare import same
+from checks.compare import USUAL, difference, same
 from checks.convert import from_plain, to_plain
 from checks.observation import Observation
 from checks.show import describe, show, where_they_differ
@@ -41,14 +41,16 @@ LESSON = (LESSONS / "lesson-09/lesson.yaml").read_text("utf-8")
 @given(THINGS)
 def test_a_value_survives_the_wire(thing):
     sent = to_plain(thing)
-    received = wire.decode_observation(wire.frame(Observation(sent))[wire.HEADER_SIZE :]).value
+    received = wire.decode_reply(wire.frame(wire.Result(Observation(sent)))[wire.HEADER_SIZE :]).value
     assert same(received, sent) and same(to_plain(from_plain(received)), sent)
 
 
 @given(THINGS, THINGS)
 def test_any_two_values_can_be_compared_and_described(a, b):
     a, b = to_plain(a), to_plain(b)
-    texts = [show(a), describe(a), where_they_differ(a, b), explain_form(a, b, 0), explain_order(a, b, 0)]
+    texts = [show(a), describe(a), explain_form(a, b, USUAL), explain_order(a, b, USUAL)]
+    if found := difference(a, b):
+        texts.append(where_they_differ(found, b))
     assert all(len(text) < 1000 for text in texts) and "\x1b" not in texts[0]
 
 
@@ -57,9 +59,10 @@ def test_comparison_agrees_with_numpy_and_never_broadcasts(array, data):
     wanted = to_plain(array)
     assert same(to_plain((array * (1 + 1e-9)).tolist()), wanted)
     assert not same(to_plain(array[None]), wanted)
-    other = array.copy()
+    array[abs(array) < 0.1] = 0  # Near zero, the allowance depends on the solution's other results.
+    wanted, other = to_plain(array), array.copy()
     other.flat[data.draw(st.integers(0, array.size - 1))] += data.draw(st.floats(-9, 9))
-    assert same(to_plain(other), wanted) == np.allclose(other, array, rtol=1e-6, atol=1e-9)
+    assert same(to_plain(other), wanted) == np.allclose(other, array, rtol=1e-6, atol=1e-9 * (array == 0))
 
 
 @given(st.floats(-999, 999), st.integers(1, 5), st.sampled_from(["{!r}", "{:.9f}", "{:.12e}", "np.float64({!r})"]))
@@ -78,10 +81,10 @@ def test_any_printed_text_agrees_with_itself(text):
 
 @given(THINGS, st.data())
 def test_a_damaged_reply_is_refused_or_is_usable_data(thing, data):
-    body = bytearray(wire.frame(Observation(to_plain(thing), "text"))[wire.HEADER_SIZE :])
+    body = bytearray(wire.frame(wire.Result(Observation(to_plain(thing), "text")))[wire.HEADER_SIZE :])
     body[data.draw(st.integers(0, len(body) - 1))] = data.draw(st.integers(0, 255))
     with suppress(wire.BadReply):
-        value = wire.decode_observation(body).value
+        value = wire.decode_reply(body).value
         assert isinstance(show(value), str) and same(value, to_plain(thing)) in (True, False)
 
 

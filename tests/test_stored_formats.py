@@ -7,7 +7,7 @@ import pytest
 from support import ROOT, learn
 
 
-@pytest.mark.parametrize("stored", sorted((ROOT / "tests/stored").iterdir()), ids=lambda folder: folder.name)
+@pytest.mark.parametrize("stored", sorted((ROOT / "tests/stored").glob("format-*")), ids=lambda folder: folder.name)
 def test_a_workspace_and_its_published_course_open_whole(tmp_path, stored):
     folder = shutil.copytree(stored, tmp_path / "workspace")
     assert json.loads(learn("list", "--json", cwd=folder).stdout) == [

@@ -191,7 +191,7 @@ def test_json_has_the_promised_shape_and_is_repeatable(tmp_path):
 
 def test_a_crash_keeps_the_points_before_it(tmp_path):
     report = check(tmp_path, "11", solution("lesson-11", ("per_row = 2", "per_row = two")))
-    assert [c["status"] for c in report["checks"]] == ["passed"] * 3 + ["error", "blocked", "blocked"]
+    assert [c["status"] for c in report["checks"]] == ["passed"] * 4 + ["error", "blocked", "blocked"]
 
 
 @pytest.mark.parametrize("env", [{"PYTHONIOENCODING": "cp1252"}, {"PYTHONIOENCODING": "ascii"}, {"NO_COLOR": "1"}])
@@ -214,5 +214,6 @@ def test_a_notebook_is_graded_by_its_code_cells(tmp_path):
         cells = [{"cell_type": kind, "source": text.splitlines(keepends=True)} for kind, text in sources]
         return {"miniflow.ipynb": json.dumps({"cells": cells})}
 
-    assert check(tmp_path, "6", notebook("x = 1"))["passed"]
-    assert "miniflow.ipynb, cell 4, line 2" in check(tmp_path, "6", notebook("x = 1\n1 / 0"))["feedback"]["message"]
+    assert check(tmp_path, "6", notebook("x = 1\n1 / 0"))["passed"]
+    broken = notebook("x = 1\nLinear.forward = lambda self: 1 / 0")
+    assert "miniflow.ipynb, cell 4, line 2" in check(tmp_path, "6", broken)["feedback"]["message"]

@@ -166,14 +166,16 @@ def test_a_course_update_never_touches_edits(tmp_path):
     assert [(tmp_path / "lesson-01" / name).read_text() for name in ("work.py", "given.py")] == ["# mine", "new = 1"]
 
 
-def test_a_changed_solution_or_a_damaged_cache_never_gives_a_stale_verdict(tmp_path):
+@pytest.mark.skipif(sys.platform != "linux", reason="moves the cache folder as Linux does")
+def test_a_changed_solution_or_a_damaged_cache_never_gives_a_stale_verdict(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     course = make_lesson(tmp_path / "course", TWICE, "f = lambda x: 2 * x")
     learn("--course", "course", "run", cwd=tmp_path)
     write(tmp_path / "lesson-01", {"work.py": "f = lambda x: 3 * x"})
     assert [learn("check", cwd=tmp_path).returncode for _ in range(2)] == [1, 1]
     write(course / "lesson-01/solution", {"work.py": "f = lambda x: 3 * x"})
     assert learn("check", cwd=tmp_path).returncode == 0
-    cache = tmp_path / ".learn/cache/lesson-01"
+    (cache,) = tmp_path.glob("cache/learn-grader/references/*")
     cache.write_bytes(cache.read_bytes().replace(b"\xcb\x3f", b"\xcb\x40", 1))
     assert learn("check", cwd=tmp_path).returncode == 0
 

@@ -1,59 +1,47 @@
 """`gradient`: the student's derivative agrees with central differences of the solution's function."""
 
-import ast
 from collections.abc import Iterator
 from typing import Annotated
 
-from checks.base import Case, Problem, RunningCheck, Trial, doc
-from checks.compare import difference
-from checks.kinds.value import Tolerance, require_plain
-from checks.observation import Inputs, Observation
-from checks.show import index, number
-from checks.source import code_problem, split_result, words
+from msgspec.structs import replace
 
-# Runs in the solution's worker. A step of 1e-6 leaves an error near 1e-10 times the function's size.
-_CENTRAL_DIFFERENCES = """
-def __slopes(name, inputs):
-    from copy import deepcopy
-    point = np.array(inputs[name], dtype=float)
-    def at(entry, step):
-        moved = point.copy()
-        moved[entry] += step
-        moved = moved if isinstance(inputs[name], np.ndarray) else moved.tolist()
-        return np.sum(__function(**{**deepcopy(inputs), name: moved}))
-    slopes = np.zeros(point.shape)
-    for entry in np.ndindex(*point.shape):
-        slopes[entry] = (at(entry, 1e-6) - at(entry, -1e-6)) / 2e-6
-    return slopes
-"""
+from checks.base import Case, Problem, RunningCheck, Trial, doc
+from checks.closeness import Closeness, quantities
+from checks.kinds.numeric import Tolerance, compared
+from checks.observation import CheckProbe, Differentiate, Evaluate, Files, Observation
+from checks.show import index, number
+from checks.source import code_problem
+from checks.values import Group
 
 
 class GradientCheck(RunningCheck, frozen=True, kw_only=True, tag="gradient"):
     gradient: Annotated[str, doc("Code that gives the student's derivative.")]
     of: Annotated[str, doc("Code that gives the function's value. An array's entries are summed.")]
     wrt: Annotated[str | tuple[str, ...], doc("The input to nudge. With a list, `gradient` gives one result each.")]
-    tolerance: Tolerance = 1e-6
+    tolerance: Tolerance = 0.0
 
     @property
     def nudged(self) -> tuple[str, ...]:
         return (self.wrt,) if isinstance(self.wrt, str) else self.wrt
 
-    def target(self) -> tuple[str, str]:
-        return self.file, self.after_setup(self.gradient)
+    def probe(self) -> CheckProbe:
+        return Evaluate(file=self.file, trials=(), code=self.after_setup(self.gradient))
+
+    def solution_probe(self) -> CheckProbe:
+        # The function is the solution's, so a wrong one with a matching derivative does not pass.
+        return Differentiate(file=self.file, trials=(), code=self.after_setup(self.of), nudged=self.nudged)
+
+    def read_solution(self, seen: Observation) -> tuple[Observation, float]:
+        assert isinstance(seen.value, Group)
+        slopes, error = seen.value.items
+        assert isinstance(slopes, Group) and isinstance(error, float)
+        steepest = max((abs(slope) for _, numbers in quantities(slopes) for slope in numbers), default=0.0)
+        # The second term allows for the tiny constants that people add to keep a log or a division safe.
+        error += min(1e-6, 1e-4 * steepest)
+        return replace(seen, value=slopes.items[0] if isinstance(self.wrt, str) else slopes), error
 
     def what_ran(self) -> str:
         return self.gradient.strip()
-
-    def reference_code(self) -> str:
-        # The function is the solution's, so a wrong one with a matching derivative does not pass.
-        names = sorted({*self.nudged, *(words(self.after_setup(self.of)) & self.given.keys())})
-        statements, result = split_result(self.after_setup(self.of))
-        function = ast.parse(f"def __function({', '.join(names)}): pass").body[0]
-        assert isinstance(function, ast.FunctionDef)
-        function.body = [*statements.body, ast.Return(result.body)]
-        inputs = "{" + ", ".join(f"{name!r}: {name}" for name in names) + "}"
-        slopes = ", ".join(f"__slopes({name!r}, {inputs})" for name in self.nudged)
-        return f"{ast.unparse(function)}\n{_CENTRAL_DIFFERENCES}\n{slopes}{',' * isinstance(self.wrt, tuple)}"
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
@@ -63,26 +51,16 @@ class GradientCheck(RunningCheck, frozen=True, kw_only=True, tag="gradient"):
         if not self.nudged or not self.given.keys() >= set(self.nudged):
             yield "wrt", "`wrt` must name inputs listed under `given`."
 
-    def check_solution(self, case: Case) -> None:
-        require_plain(case)
+    def judge(self, case: Case, seen: list[Observation], files: Files) -> list[Trial]:
+        trials = compared(case, seen, Closeness(self.tolerance))
+        return [trial if trial.passed else replace(trial, detail=self._wrong_slope(trial)) for trial in trials]
 
-    def judge_one(self, inputs: Inputs, seen: Observation, wanted: Observation) -> Trial:
-        found = difference(seen.value, wanted.value, self.tolerance)
-        reason = ""
-        if found and isinstance(found.yours, float | int) and isinstance(found.wanted, float):
-            name, path = self.nudged[0], found.path
-            if isinstance(self.wrt, tuple) and isinstance(path[0], int):
-                name, path = self.wrt[path[0]], path[1:]
-            reason = (
-                f"Your slope for {name}{index(path)} is {number(found.yours)}, "
-                f"but nudging {name}{index(path)} gives {number(found.wanted)}."
-            )
-        return Trial(
-            passed=seen.failure is None and found is None,
-            inputs=inputs,
-            seen=seen,
-            yours=seen.value,
-            wanted=wanted.value,
-            slack=self.tolerance,
-            detail=reason,
-        )
+    def _wrong_slope(self, trial: Trial) -> str:
+        found = trial.difference
+        if not found or not isinstance(found.yours, float | int) or not isinstance(found.wanted, float):
+            return ""
+        name, path = self.nudged[0], found.path
+        if isinstance(self.wrt, tuple) and isinstance(path[0], int):
+            name, path = self.wrt[path[0]], path[1:]
+        entry = f"{name}{index(path)}"
+        return f"Your slope for {entry} is {number(found.yours)}, but nudging {entry} gives {number(found.wanted)}."

@@ -5,8 +5,9 @@ from contextlib import suppress
 from typing import Any, ClassVar
 
 from checks.base import Case, CheckFault, Rows, Trial, ValueBased
-from checks.kinds.value import require_plain
+from checks.kinds.numeric import require_plain
 from checks.observation import Inputs, Observation
+from checks.printed import without_prompts
 from checks.show import describe, show
 from checks.values import Group, Value, code_of, first_object, grid, is_sequence, walk
 
@@ -65,7 +66,7 @@ class OpenEnded(ValueBased, frozen=True, kw_only=True):
 
         from checks.convert import from_plain
 
-        names = {"np": np, "printed": seen.printed, "wanted": from_plain(wanted.value)}
+        names = {"np": np, "printed": without_prompts(seen.printed), "wanted": from_plain(wanted.value)}
         for name, item in inputs.items():
             names[name] = eval(code, names) if (code := code_of(item)) else from_plain(item)
         with np.errstate(all="ignore"):

@@ -1,34 +1,20 @@
-"""`output`: a script prints the lines that matter, in order, whatever else it prints."""
+"""`output`: a script prints the lines that matter, in order, and no other line of their form."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Annotated, ClassVar
 from zlib import crc32
 
-from msgspec import Struct
-
 from checks import printed
-from checks.base import Case, CheckFault, Problem, Rows, RunningCheck, Trial, doc
-from checks.kinds.value import Tolerance
-from checks.observation import Failure, Files, Inputs, Observation
+from checks.base import Case, Problem, Rows, RunningCheck, Trial, doc
+from checks.closeness import Closeness, Quantities
+from checks.kinds.numeric import Tolerance
+from checks.kinds.wanted_lines import WantedLines, wanted_lines
+from checks.observation import TYPED, CheckProbe, Failure, Files, Inputs, Observation, RunScript
 from checks.printed import Line
 from checks.show import where_texts_differ
-from checks.text import visible
+from checks.text import counted, visible
 from checks.values import Group, Value
-
-# With more spare lines that look like the answer, a script could print every possible one.
-_SPARE_LINES = 10
-
-
-class _Needs(Struct, frozen=True):
-    """The lines that matter in each of the solution's runs, and the decimals for each pattern."""
-
-    runs: list[list[Line]]
-    printed_patterns: list[Counter[str]]
-    least: dict[str, list[int | None]]
-    exact: dict[str, list[int | None]]
-    listings: set[str]  # patterns that come several times
 
 
 class OutputCheck(RunningCheck, frozen=True, kw_only=True, tag="output"):
@@ -39,8 +25,8 @@ class OutputCheck(RunningCheck, frozen=True, kw_only=True, tag="output"):
     tolerance: Tolerance = 0.0
     verbatim: Annotated[bool, doc("Require the solution's whole output, letter for letter.")] = False
 
-    def target(self) -> tuple[str, str]:
-        return self.output, ""
+    def probe(self) -> CheckProbe:
+        return RunScript(file=self.output, trials=())
 
     def what_ran(self) -> str:
         return f"python {self.output}"
@@ -53,172 +39,198 @@ class OutputCheck(RunningCheck, frozen=True, kw_only=True, tag="output"):
             yield "given", "A script cannot see `given`. Use `rerun_with` for its variables, or a given named stdin."
 
     def tolerates(self, failure: Failure) -> bool:
-        return failure.kind == "SystemExit" and failure.message in ("", "0", "None") and not failure.ends_probe
+        return failure.kind == "SystemExit" and failure.message in ("", "0", "None", "False") and not failure.ends_probe
+
+    def quantities(self, seen: Observation) -> Quantities:
+        return printed.quantities(printed.read(seen.printed))
 
     def check_solution(self, case: Case) -> None:
-        _needs(self.expect, tuple(run.printed for run in case.wanted))
+        wanted_lines(self.expect, tuple(run.printed for run in case.wanted))
 
     def judge(self, case: Case, seen: list[Observation], files: Files) -> list[Trial]:
-        needs = _needs(self.expect, tuple(run.printed for run in case.wanted))
+        wanted = wanted_lines(self.expect, tuple(run.printed for run in case.wanted))
+        closeness = Closeness(self.tolerance, case.scales)
+
+        def judge_text(run: int, text: str) -> Trial:
+            if self.verbatim:
+                return _judge_verbatim(case.inputs[run], seen[run], text, case.wanted[run].printed)
+            return _Screen(case.inputs[run], seen[run], text, wanted, run, closeness).judge()
+
         trials = []
-        for run, (inputs, own, wanted) in enumerate(zip(case.inputs, seen, case.wanted, strict=False)):
+        for run, own in enumerate(seen[: len(case.inputs)]):
             if own.failure and not self.tolerates(own.failure):
-                trials.append(Trial(passed=False, inputs=inputs, seen=own))
-            elif self.verbatim:
-                trials.append(self._judge_verbatim(inputs, own, wanted))
-            else:
-                trials.append(self._judge_run(inputs, own, needs, run))
+                trials.append(Trial(passed=False, inputs=case.inputs[run], seen=own))
+                continue
+            trial = judge_text(run, own.printed)
+            # Where the lesson's own script prints the answer, what the student's code prints beside it is debugging.
+            if not trial.passed and own.printed_by_script and wanted.runs[run]:
+                by_script = judge_text(run, own.printed_by_script)
+                trial = by_script if by_script.passed else trial
+            trials.append(trial)
         return trials
 
-    def _judge_verbatim(self, inputs: Inputs, seen: Observation, wanted: Observation) -> Trial:
-        yours, needed = ("\n".join(map(str.rstrip, run.printed.rstrip().splitlines())) for run in (seen, wanted))
-        rows = ("yours", visible(yours)), ("wanted", visible(needed)), ("differ", where_texts_differ(yours, needed))
-        return Trial(passed=yours == needed, inputs=inputs, seen=seen, yours=yours, wanted=needed, rows=rows)
 
-    def _judge_run(self, inputs: Inputs, seen: Observation, wanted: _Needs, run: int) -> Trial:
-        lines, needed = printed.read(seen.printed), wanted.runs[run]
-        if not needed:
-            passed = not lines or bool(wanted.printed_patterns[run])
-            rows = ("yours", visible(seen.printed.strip())), ("wanted", "nothing printed")
-            return Trial(passed=passed, inputs=inputs, seen=seen, yours=None if passed else lines[0].text, rows=rows)
-
-        def agrees(line: Line, need: Line) -> bool:
-            return printed.agrees(line, need, wanted.least[need.pattern], wanted.exact[need.pattern], self.tolerance)
-
-        patterns = {need.pattern for need in needed}
-        alike = [line for line in lines if line.pattern in patterns]
-        allowed = sum(wanted.printed_patterns[run][pattern] for pattern in patterns) + _SPARE_LINES
-        candidates = alike if len(alike) <= allowed else alike[: len(needed)] + alike[-len(needed) :]
-        remaining = iter(candidates)
-        missed = next((i for i, need in enumerate(needed) if not any(agrees(line, need) for line in remaining)), None)
-        if missed is None:
-            # A line that is the answer for other inputs is a second answer, not a debugging aid.
-            # Nor is one more row of a listing.
-            extra = Counter(line.pattern for line in lines) - wanted.printed_patterns[run]
-            rivals = {
-                p for p in extra if p in wanted.listings or (p in wanted.exact and not wanted.printed_patterns[run][p])
-            }
-            rival = next((line for line in reversed(lines) if line.pattern in rivals), None)
-            if rival is None:
-                numbers = _numbers(needed)
-                return Trial(passed=True, inputs=inputs, seen=seen, yours=numbers, wanted=numbers, slack=_unit(wanted))
-            rows = ("yours", visible(seen.printed.strip())), ("wanted", visible("\n".join(n.text for n in needed)))
-            reason = f"The script also prints `{visible(rival.text, 80)}`, which does not belong with these inputs."
-            if count := wanted.printed_patterns[run][rival.pattern]:
-                reason = (
-                    f"The script prints {count + extra[rival.pattern]} lines of this kind, and it should print {count}."
-                )
-            return Trial(passed=False, inputs=inputs, seen=seen, yours=rival.text, reason=reason, rows=rows)
-
-        need = needed[missed]
-        own = [line for line in alike if line.pattern == need.pattern]
-        twins = [n for n in needed if n.pattern == need.pattern]
-        if own:
-            position = sum(n.pattern == need.pattern for n in needed[:missed])
-            line = own[-1] if len(twins) == 1 else own[min(position, len(own) - 1)]
-            misplaced = len(twins) == 1 and agrees(line, need)
-            return Trial(
-                passed=False,
-                inputs=inputs,
-                seen=seen,
-                yours=_numbers(alike if len(alike) == len(needed) else [line]),
-                wanted=_numbers(needed if len(alike) == len(needed) else [need]),
-                slack=_unit(wanted),
-                reason="The line is right, but it is printed out of order." if misplaced else "",
-                rows=(("yours", visible(line.text)), ("wanted", visible(need.text))),
-            )
-        strangers = [line for line in lines if line.pattern not in wanted.printed_patterns[run]]
-        is_complete = len(lines) >= wanted.printed_patterns[run].total()
-        return _absent(inputs, seen, need, strangers[:100] + strangers[100:][-100:], is_complete)
+def _judge_verbatim(inputs: Inputs, seen: Observation, text: str, wanted: str) -> Trial:
+    kept = printed.without_typing if TYPED in wanted else printed.without_prompts
+    yours, needed = ("\n".join(map(str.rstrip, kept(screen).rstrip().splitlines())) for screen in (text, wanted))
+    rows = ("yours", visible(yours)), ("wanted", visible(needed)), ("differ", where_texts_differ(yours, needed))
+    return Trial(passed=yours == needed, inputs=inputs, seen=seen, yours=yours, wanted=needed, rows=rows)
 
 
-def _absent(inputs: Inputs, seen: Observation, need: Line, strangers: list[Line], is_complete: bool) -> Trial:
-    """The verdict when no line has the wanted pattern. A line that the solution does not print may be an attempt."""
+class _Screen:
+    """What a script printed in one trial, beside what is wanted."""
+
+    def __init__(
+        self, inputs: Inputs, seen: Observation, text: str, wanted: WantedLines, run: int, closeness: Closeness
+    ) -> None:
+        self.inputs, self.seen, self.text, self.wanted, self.closeness = inputs, seen, text, wanted, closeness
+        self.needed, self.counts, self.prompts = wanted.runs[run], wanted.counts[run], wanted.prompts[run]
+        self.lines = printed.read(text)
+        self.unprompted = [line for line in self.lines if line.typed is None]
+        patterns = {need.pattern for need in self.needed}
+        self.alike = [line for line in self.lines if line.pattern in patterns]
+
+    def judge(self) -> Trial:
+        if not self.needed:
+            if not self.unprompted or self.counts:
+                return Trial(passed=True, inputs=self.inputs, seen=self.seen)
+            return self._failed(self.unprompted[0].text, (("yours", self._whole()), ("wanted", "nothing printed")))
+        remaining = iter(self.alike)
+        for position, need in enumerate(self.needed):
+            if not any(self._agrees(line, need) for line in remaining):
+                is_there = any(line.pattern == need.pattern for line in self.alike)
+                return self._wrong_numbers(position) if is_there else self._absent(need)
+        return self._rival() or self._numbers_trial(self.needed, self.needed, passed=True)
+
+    def _agrees(self, line: Line, need: Line) -> bool:
+        least, exact = self.wanted.least[need.pattern], self.wanted.exact[need.pattern]
+        return printed.agrees(line, need, least, exact, self.closeness)
+
+    def _whole(self) -> str:
+        return visible(printed.on_screen(self.text).strip())
+
+    def _failed(self, yours: Value, rows: Rows, reason: str = "", *, is_blank: bool = False) -> Trial:
+        return Trial(
+            passed=False, inputs=self.inputs, seen=self.seen, yours=yours, rows=rows, reason=reason, is_blank=is_blank
+        )
+
+    def _numbers_trial(
+        self, yours: list[Line], wanted: list[Line], *, passed: bool, rows: Rows = (), reason: str = ""
+    ) -> Trial:
+        decimals = [d for pattern in self.wanted.exact.values() for d in pattern if d is not None]
+        rounding = 0.51 * 10.0 ** -min(decimals) if decimals else 0.0
+        return Trial(
+            passed=passed,
+            inputs=self.inputs,
+            seen=self.seen,
+            yours=_numbers(yours),
+            wanted=_numbers(wanted),
+            closeness=Closeness(rounding),
+            rows=rows,
+            reason=reason,
+        )
+
+    def _rival(self) -> Trial | None:
+        """A second answer: one more line of a wanted line's form, or the answer for other inputs."""
+        extra = Counter(line.pattern for line in self.lines) - self.counts - self.prompts
+        if not extra:
+            return None
+        wanted_forms = {need.pattern for need in self.needed}
+        headings = set(map(_heading, self.needed)) - {""}
+
+        def is_rival(line: Line) -> bool:
+            if self.counts[line.pattern]:
+                return line.pattern in wanted_forms
+            return line.pattern in self.wanted.exact or (line.typed is None and _heading(line) in headings)
+
+        rival = next((line for line in reversed(self.lines) if line.pattern in extra and is_rival(line)), None)
+        if rival is None:
+            return None
+        reason = f"The script also prints `{visible(rival.text, 80)}`, which does not belong with these inputs."
+        if count := self.counts[rival.pattern]:
+            too_many = counted(count + extra[rival.pattern], "line")
+            reason = f"The script prints {too_many} of this kind, and it should print {count}."
+        rows = ("yours", self._whole()), ("wanted", visible("\n".join(need.text for need in self.needed)))
+        return self._failed(rival.text, rows, reason)
+
+    def _wrong_numbers(self, position: int) -> Trial:
+        need = self.needed[position]
+        own = [line for line in self.alike if line.pattern == need.pattern]
+        is_single = sum(other.pattern == need.pattern for other in self.needed) == 1
+        earlier = sum(other.pattern == need.pattern for other in self.needed[:position])
+        line = own[-1] if is_single else own[min(earlier, len(own) - 1)]
+        reason = "The line is right, but it is printed out of order." if is_single and self._agrees(line, need) else ""
+        yours, wanted = (self.alike, self.needed) if len(self.alike) == len(self.needed) else ([line], [need])
+        rows = ("yours", visible(line.text)), ("wanted", visible(need.text))
+        return self._numbers_trial(yours, wanted, passed=False, rows=rows, reason=reason)
+
+    def _absent(self, need: Line) -> Trial:
+        """No line has the wanted form. One that the solution does not print may be a try at it."""
+        strangers = [line for line in self.unprompted if line.pattern not in self.counts]
+        strangers = strangers[:100] + strangers[100:][-100:]
+        comparable = (line for line in strangers if len(line.numbers) == len(need.numbers))
+        nearest = max(comparable, key=lambda line: _likeness(line, need), default=None)
+        if nearest is None or _likeness(nearest, need) < 0.8:
+            nearest = next((line for line in strangers if _starts_like(line, need)), None)
+        is_blank = nearest is None
+        if nearest is None and len(self.unprompted) >= self.counts.total():
+            # No line is left to write, so one of them may be meant as this one.
+            nearest = max(reversed(strangers), key=lambda line: _likeness(line, need), default=None)
+            is_blank = nearest is None or _likeness(nearest, need) < 0.5
+        if nearest is not None:
+            reason, detail = _how_it_differs(nearest, need)
+            rows = ("yours", visible(nearest.text)), ("wanted", visible(need.text)), *detail
+            return self._failed(f"{nearest.pattern} with {len(nearest.numbers)}", rows, reason, is_blank=is_blank)
+        tail = "\n".join(printed.on_screen(self.text).strip().splitlines()[-3:])
+        return Trial(
+            passed=False,
+            inputs=self.inputs,
+            seen=self.seen,
+            wanted=_numbers([need]),
+            rows=(("wanted", visible(need.text)), ("printed", visible(tail) or "nothing")),
+            instead=f"{crc32(repr([line.pattern for line in strangers]).encode()):08x}",
+            is_blank=True,
+        )
+
+
+def _heading(line: Line) -> str:
+    """The label of an answer in words, such as `Grade: B`."""
+    label, colon, answer = line.pattern.partition(":")
+    return label if colon and answer.replace(" ", "").isalpha() else ""
+
+
+def _starts_like(line: Line, need: Line) -> bool:
+    return bool(need.label) and f"{line.label} ".startswith(f"{need.label} ")
+
+
+def _has_the_numbers(line: Line, need: Line) -> bool:
+    return len(line.numbers) == len(need.numbers) > 0 and printed.shows(Line("", need.pattern, line.numbers), need)
+
+
+def _likeness(line: Line, need: Line) -> float:
     from difflib import SequenceMatcher
 
-    def likeness(line: Line) -> float:
-        if need.label and (line.label + " ").startswith(need.label + " "):
-            return 1.0
-        same_numbers = len(line.numbers) == len(need.numbers) > 0 and printed.shows(
-            Line("", need.pattern, line.numbers), need
-        )
-        return SequenceMatcher(None, line.pattern[:200].lower(), need.pattern[:200].lower()).ratio() + same_numbers
+    if _starts_like(line, need):
+        return 1.0
+    likeness = SequenceMatcher(None, line.pattern[:200].lower(), need.pattern[:200].lower()).ratio()
+    return likeness + 1 if _has_the_numbers(line, need) else likeness
 
-    comparable = [line for line in strangers if len(line.numbers) == len(need.numbers)]
-    nearest = max(comparable, key=likeness, default=None)
-    if nearest is None or likeness(nearest) < 0.8:
-        nearest = next((x for x in strangers if need.label and (x.label + " ").startswith(need.label + " ")), None)
-    if nearest is None and is_complete:  # No line is left to write, so one of them is meant as this one.
-        nearest = max(reversed(strangers), key=likeness, default=None)
-    if nearest is None:
-        instead = f"{crc32(repr([line.pattern for line in strangers]).encode()):08x}"
-        tail = "\n".join(seen.printed.strip().splitlines()[-3:])
-        rows = ("wanted", visible(need.text)), ("printed", visible(tail) or "nothing")
-        return Trial(passed=False, inputs=inputs, seen=seen, wanted=_numbers([need]), rows=rows, instead=instead)
-    reason = ""
-    detail: Rows = ()
-    if len(nearest.numbers) > len(need.numbers) and "[" in nearest.pattern and "[" not in need.pattern:
-        reason = "The line shows a whole array where a single number belongs." * (nearest.label == need.label)
-    elif nearest.label.split().count("none") > need.label.split().count("none"):
-        reason = "The line shows None where a result belongs: that value is never set or never returned."
-    elif len(nearest.numbers) == len(need.numbers):
-        detail = (("differ", visible(where_texts_differ(nearest.text, need.text))),)
-        if need.numbers and printed.shows(Line("", need.pattern, nearest.numbers), need):
-            reason = "The numbers are right, but the text around them is not what the lesson asks for."
-            if nearest.pattern.count("[") > need.pattern.count("["):
-                reason = "The numbers are right, but they are inside an extra pair of brackets: an array holds them."
-    rows = ("yours", visible(nearest.text)), ("wanted", visible(need.text))
-    yours = f"{nearest.pattern} with {len(nearest.numbers)}"
-    return Trial(passed=False, inputs=inputs, seen=seen, yours=yours, reason=reason, rows=(*rows, *detail))
+
+def _how_it_differs(line: Line, need: Line) -> tuple[str, Rows]:
+    if len(line.numbers) > len(need.numbers) and "[" in line.pattern and "[" not in need.pattern:
+        return "The line shows a whole array where a single number belongs." if line.label == need.label else "", ()
+    if line.label.split().count("none") > need.label.split().count("none"):
+        return "The line shows None where a result belongs: that value is never set or never returned.", ()
+    if len(line.numbers) != len(need.numbers):
+        return "", ()
+    detail = (("differ", visible(where_texts_differ(line.text, need.text))),)
+    if not _has_the_numbers(line, need):
+        return "", detail
+    if line.pattern.count("[") > need.pattern.count("["):
+        return "The numbers are right, but they are inside an extra pair of brackets: an array holds them.", detail
+    return "The numbers are right, but the text around them is not what the lesson asks for.", detail
 
 
 def _numbers(lines: list[Line]) -> Value:
     numbers = tuple(float(number.value) for line in lines for number in line.numbers)
     return numbers[0] if len(numbers) == 1 else Group("list", numbers)
-
-
-def _unit(wanted: _Needs) -> float:
-    """How far rounding may have moved the printed numbers."""
-    decimals = [d for pattern in wanted.exact.values() for d in pattern if d is not None]
-    return 0.51 * 10.0 ** -min(decimals) if decimals else 0.0
-
-
-@lru_cache(maxsize=128)
-def _needs(expect: str | None, outputs: tuple[str, ...]) -> _Needs:
-    runs = [printed.read(output) for output in outputs]
-    shown = runs[0] if expect is None else printed.read(expect)
-    if not shown and runs[0]:
-        raise CheckFault(f"`expect` is empty, but the solution prints `{visible(runs[0][0].text)}`.")
-    remaining = enumerate(runs[0])
-    positions: list[int] = []
-    for line in shown:
-        position = next((i for i, own in remaining if printed.shows(own, line)), None)
-        if position is None:
-            raise CheckFault(
-                f"The solution does not print `{visible(line.text)}`{' after the lines above it' * bool(positions)}. "
-                f"Correct whichever is wrong. It prints:\n{visible(outputs[0].rstrip()) or 'nothing'}"
-            )
-        positions.append(position)
-    patterns = {line.pattern for line in shown}
-    others = {line.pattern for line in runs[0]} - patterns
-
-    def mattering(run: list[Line]) -> list[Line]:
-        if len(positions) == len(runs[0]):
-            return run
-        if len(run) == len(runs[0]):
-            return [run[i] for i in positions]
-        labels = {line.label for line in shown}
-        return [line for line in run if line.label in labels and line.pattern not in others]
-
-    needed = list(map(mattering, runs))
-    exact = _decimals([line for run in needed for line in run])
-    counts = [Counter(line.pattern for line in run) for run in runs]
-    listings = {pattern for run in needed for pattern, n in Counter(line.pattern for line in run).items() if n > 1}
-    return _Needs(needed, counts, exact | _decimals(shown), exact, listings)
-
-
-def _decimals(lines: list[Line]) -> dict[str, list[int | None]]:
-    by_pattern = defaultdict(list)
-    for line in lines:
-        by_pattern[line.pattern].append(line)
-    return {pattern: printed.decimals_shown(group) for pattern, group in by_pattern.items()}

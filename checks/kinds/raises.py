@@ -34,6 +34,8 @@ class RaisesCheck(ValueBased, frozen=True, kw_only=True, tag="raises"):
                 reason = f"Your code returns the {self.raises}. An exception has to be raised, with `raise`."
         else:
             did = visible(f"raises {failure.kind}: {failure.message}")
-            reason = f"The exception is right, but its message should contain {self.containing!r}." * right_type
+            reason = ""
+            if right_type:
+                reason = f"The exception is right, but its message should contain {self.containing!r}."
         rows = ("yours", did), ("wanted", f"raises {self.raises}")
         return Trial(passed=passed, inputs=inputs, seen=seen, yours=failure is None, reason=reason, rows=rows)

@@ -1,25 +1,26 @@
 """The students' edition of a lesson: all that teaching and grading need, and no solution."""
 
 import ast
+import re
 from pathlib import Path
 
 import msgspec
 import yaml
 from msgspec.structs import replace
 
-from checks.base import Case, Check
-from checks.observation import Files
+from checks.base import Case, Check, RunningCheck
+from checks.observation import Evaluate, Files
 from checks.source import bound_names, mentions, tree_of
 from grader.course import recording
 from grader.course.model import Lesson
 from grader.course.reader import read_lesson
-from grader.course.recording import KnownMistake, Recording
+from grader.course.recording import RecordedCheck, RecordedMistake, RecordedRun, Recording
 from grader.course.submission import Submission
-from grader.diagnose.known import mistake_behaviour
-from grader.diagnose.tasks import tasks_for
+from grader.diagnose.known import for_recording, try_mistake
 from grader.errors import LessonError
-from grader.grading import Grading
+from grader.grading import grade
 from grader.judge.reference import Reference, fingerprint
+from grader.judge.tasks import tasks_for
 from grader.sandbox.sandbox import Sandbox
 from grader.storage import write_atomically
 
@@ -28,42 +29,61 @@ def write_edition(source: Path, sandbox: Sandbox, into: Path) -> None:
     lesson, folder = read_lesson(source), into / source.name
     for name, content in _edition(lesson, sandbox).items():
         write_atomically(folder / name, content)
-    published = Reference(read_lesson(folder), sandbox)
-    if not Grading(published, Submission(lesson.solution), sandbox, patient=True).report().passed:
+    if not grade(read_lesson(folder), Submission(lesson.solution), sandbox=sandbox, search=False).passed:
         raise LessonError(
             f"{lesson.place(1)}: The solution does not pass in the students' edition. Nothing was published."
         )
 
 
+def is_published(check: Check) -> bool:
+    """A recording holds a check's inputs and answers, so points that rest on private data are never in it."""
+    plans = (check.given, check.rerun_with, *check.examples) if isinstance(check, RunningCheck) else ()
+    reads_private = any(re.search(r"""["']private["'/]""", code) for plan in plans for code in plan.values())
+    return not check.hidden and not (reads_private and check.points)
+
+
 def _edition(lesson: Lesson, sandbox: Sandbox) -> Files:
-    visible = [index for index, check in enumerate(lesson.checks) if not check.hidden]
-    if not visible:
-        raise LessonError(f"{lesson.place(1)}: Every check is hidden, so students would have nothing to check.")
+    published = [index for index, check in enumerate(lesson.checks) if is_published(check)]
+    if not published:
+        raise LessonError(
+            f"{lesson.place(1)}: Every check is hidden or gives points for private data, so students would have "
+            "nothing to check. Add a check for practice."
+        )
     reference = Reference(lesson, sandbox)
     mistakes = (
-        KnownMistake(say, tuple(mistake_behaviour(reference, number, index, sandbox) for index in visible))
-        for number, say in enumerate(reference.known.says)
+        RecordedMistake(say, tuple(for_recording(try_mistake(reference, number, i, sandbox)) for i in published))
+        for number, say in enumerate(reference.says)
     )
     recorded = Recording(
         format=recording.FORMAT,
         editable=lesson.editable,
-        fingerprint=fingerprint(lesson),
-        cases=tuple(_public(reference.cases[index]) for index in visible),
-        tasks=tuple(tasks_for(reference, index) for index in visible),
-        mistakes=tuple(mistake for mistake in mistakes if any(mistake.behaviours)),
+        fingerprint=fingerprint(lesson.checks[index] for index in published),
+        checks=tuple(_recorded(reference.cases[index]) for index in published),
+        tasks=tuple(tasks_for(reference, index) for index in published),
+        mistakes=tuple(mistake for mistake in mistakes if any(mistake.checks)),
     )
     return {
         "lesson.yaml": _yaml(lesson),
         recording.FILE: msgspec.msgpack.encode(recorded),
         **{f"starter/{name}": content for name, content in lesson.starter.items()},
-        **_companions([lesson.checks[index] for index in visible]),
+        **_companions([lesson.checks[index] for index in published]),
     }
 
 
-def _public(case: Case) -> Case:
-    """An exception's message is text from the solution. The time is rounded so that publishing is repeatable."""
-    wanted = (replace(seen, failure=None) for seen in case.wanted)
-    return replace(case, wanted=tuple(wanted), seconds=round(case.seconds, 1) or 0.005)
+def _recorded(case: Case) -> RecordedCheck:
+    if case.probe is None:
+        return RecordedCheck()
+    return RecordedCheck(
+        inputs=case.inputs,
+        # An exception's message is text from the solution, so it is left out.
+        wanted=tuple(RecordedRun(seen.value, seen.printed) for seen in case.wanted),
+        seconds=round(case.seconds, 1) or 0.005,  # Rounded, so that publishing is repeatable.
+        names=case.probe.names if isinstance(case.probe, Evaluate) else (),
+        afresh=isinstance(case.probe, Evaluate) and case.probe.afresh,
+        originals=case.originals,
+        noise={place: scale.noise for place, scale in case.scales.items() if scale.noise},
+        errors=case.errors,
+    )
 
 
 class _Dumper(yaml.SafeDumper):
@@ -76,7 +96,7 @@ _Dumper.add_representer(str, _Dumper.represent_text)
 
 def _yaml(lesson: Lesson) -> bytes:
     """Written afresh from the typed lesson, so that none of the author's comments come along."""
-    steps = (replace(step, checks=tuple(c for c in step.checks if not c.hidden)) for step in lesson.spec.steps)
+    steps = (replace(step, checks=tuple(filter(is_published, step.checks))) for step in lesson.spec.steps)
     spec = msgspec.to_builtins(replace(lesson.spec, steps=tuple(steps), mistakes=(), also_right=()))
     return yaml.dump(_authors_keys(spec), Dumper=_Dumper, sort_keys=False, allow_unicode=True, encoding="utf-8")
 

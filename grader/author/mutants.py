@@ -8,9 +8,10 @@ from checks.base import Case, Check
 from checks.observation import Files, Observation
 from checks.source import functions, parse
 from grader.diagnose.edits import SmallEdit, small_edits
-from grader.diagnose.tasks import tasks_for
-from grader.judge.attempt import Attempt, Program
+from grader.judge.attempt import Attempt, try_check
+from grader.judge.program import Program
 from grader.judge.reference import Reference
+from grader.judge.tasks import tasks_for
 from grader.sandbox.sandbox import Sandbox
 
 
@@ -37,9 +38,9 @@ def mutant_faults(references: list[Reference], sandbox: Sandbox) -> tuple[int, i
 
 
 def _passes(reference: Reference, files: Files, sandbox: Sandbox) -> bool:
-    program = Program(reference, files, sandbox, family=reference.lesson)
+    program = Program(reference, files, sandbox, shares_worker_with=reference.lesson)
     quickest_first = sorted(range(len(reference.cases)), key=lambda index: reference.cases[index].seconds > 0.02)
-    return all(program.attempt(index).flawless for index in quickest_first)
+    return all(try_check(program, index).flawless for index in quickest_first)
 
 
 def _meaning(files: Files) -> dict[str, object]:
@@ -54,7 +55,9 @@ def _as_yaml(edit: SmallEdit, source: bytes, file: str) -> str:
         earlier = text.rfind("\n", 0, start - 1) + 1
         before, after, start = text[earlier:start] + before, text[earlier:start] + after, earlier
     lines = [f"  - replace: {_quoted(before)}", f"    with: {_quoted(after)}"]
-    return "\n".join(lines + [f"    file: {_quoted(file)}"] * bool(file))
+    if file:
+        lines.append(f"    file: {_quoted(file)}")
+    return "\n".join(lines)
 
 
 def _quoted(text: str) -> str:
@@ -67,6 +70,11 @@ def hard_coding_faults(reference: Reference, sandbox: Sandbox) -> Iterator[str]:
     parrot = Program(reference, lesson.solution, sandbox)
     resistant = {i for i in indices if not Attempt(parrot, i, _parroted(lesson.checks[i], reference.cases[i])).passed}
     fix = "Add a check with `given` or `rerun_with` whose answer depends on the inputs."
+    if any(
+        getattr(check, "trials", 0) == 1 and case.inputs[0]
+        for check, case in zip(lesson.checks, reference.cases, strict=True)
+    ):
+        fix = "Raise `trials`: a single draw is just one more example."
     if not resistant:
         by_value = (reference.cases[i] for i in indices if not lesson.checks[i].reads_output)
         if any(case.wanted and all(seen == Observation() for seen in case.wanted) for case in by_value):
@@ -82,7 +90,7 @@ def hard_coding_faults(reference: Reference, sandbox: Sandbox) -> Iterator[str]:
         twin = next(n for n in ast.walk(tree) if isinstance(n, type(function)) and n.lineno == function.lineno)
         twin.body = ast.parse("raise NotImplementedError").body
         without = Program(reference, lesson.solution | {task.file: ast.unparse(tree).encode()}, sandbox, lesson)
-        if all(without.attempt(index).passed for index in resistant):
+        if all(try_check(without, index).passed for index in resistant):
             place = f"{lesson.folder / 'solution' / task.file}:{function.lineno}"
             yield f"{place}: `{task.name}` can be hard-coded: only visible examples test it. {fix}"
 

@@ -20,7 +20,7 @@ import yaml
 from filelock import FileLock, Timeout
 from msgspec import Struct
 
-from grader.author.commands import verify
+from grader.author.commands import audit_lessons
 from grader.author.edition import write_edition
 from grader.course import recording
 from grader.course.catalog import Course
@@ -55,8 +55,9 @@ class _Manifest(_Version):
 
 def publish_course(course: Course, out: Path) -> bool:
     _survey(course, out)  # so that a refusal does not wait for verifying
-    if not verify(course, ()):
-        say("Nothing was published. Fix the lessons above first.")
+    audits = audit_lessons(course, ())
+    if any(audit.faults for audit in audits):
+        say("Nothing was published. Fix the broken lessons above first.")
         return False
     with _drafting(course, out) as draft:
         _finish_killed_run(course, out)
@@ -64,6 +65,8 @@ def publish_course(course: Course, out: Path) -> bool:
         with closing(in_parallel(partial(write_edition, into=draft), lessons, [course.folder])) as written:
             list(with_progress(written, len(lessons), "Recording"))
         _install(course, draft, out)
+    if any(audit.weaknesses for audit in audits):
+        say("Warning: the weak lessons above let some wrong answers pass. They are published all the same.")
     say(f"Published to {out}. Students start with `learn --course {out} run`.")
     return True
 

@@ -11,19 +11,23 @@ from grader.course.reader import read_lesson
 from grader.course.submission import Submission
 from grader.diagnose.known import behaviour_of
 from grader.errors import LessonError
-from grader.grading import Grading
-from grader.judge.attempt import Program
+from grader.grading import grade, report_on
 from grader.judge.cases import PRACTICE_SEED
 from grader.judge.curves import curves_of
+from grader.judge.program import Program
 from grader.judge.reference import Reference
-from grader.judge.report import Finding
+from grader.judge.report import Feedback
+from grader.judge.results import judge
 from grader.sandbox.sandbox import Sandbox
 
 SEEDS = (PRACTICE_SEED, 1, 2)
 
 
-class Verdict(Struct):
-    faults: list[str]
+class Audit(Struct):
+    """A lesson with faults contradicts itself. One with weaknesses works, but lets wrong answers through."""
+
+    faults: list[str] = []
+    weaknesses: list[str] = []
     mistakes: int = 0
     also_right: int = 0
     mutants: int = 0
@@ -31,36 +35,34 @@ class Verdict(Struct):
     excused: int = 0  # mutants that the author lists as right
 
 
-def verify_lesson(folder: Path, sandbox: Sandbox) -> Verdict:
+def verify_lesson(folder: Path, sandbox: Sandbox) -> Audit:
     try:
         lesson = read_lesson(folder)
         if lesson.recording:
             raise LessonError(f"{lesson.place(1)}: This is a students' edition. Verify the course that it came from.")
-        verdict = Verdict([], len(lesson.spec.mistakes), len(lesson.spec.also_right))
+        audit = Audit(mistakes=len(lesson.spec.mistakes), also_right=len(lesson.spec.also_right))
         references = []
         for seed in SEEDS:
             references.append(Reference(lesson, sandbox, seed))
             if faults := list(_answer_faults(references[-1], sandbox, is_first=seed == SEEDS[0])):
-                chance = (
-                    ""
-                    if seed == PRACTICE_SEED
-                    else "\nThis shows only on some draws. Strengthen `given`, or raise `trials`."
-                )
-                verdict.faults += [fault + chance for fault in faults]
+                if seed != PRACTICE_SEED:
+                    advice = "This shows only on some draws. Strengthen `given`, or raise `trials`."
+                    faults = [f"{fault}\n{advice}" for fault in faults]
+                audit.faults += faults
                 break
         if _first_problem(references[0], lesson.solution, sandbox) is None:
-            verdict.faults += _plot_faults(references[0], sandbox)
-            verdict.faults += hard_coding_faults(references[0], sandbox)
-            verdict.mutants, verdict.excused, survivors = mutant_faults(references, sandbox)
-            verdict.caught = verdict.mutants - verdict.excused - len(survivors)
-            verdict.faults += survivors
+            audit.faults += _plot_faults(references[0], sandbox)
+            audit.weaknesses += hard_coding_faults(references[0], sandbox)
+            audit.mutants, audit.excused, survivors = mutant_faults(references, sandbox)
+            audit.caught = audit.mutants - audit.excused - len(survivors)
+            audit.weaknesses += survivors
     except LessonError as error:
-        return Verdict([str(error)])
-    return verdict
+        return Audit([str(error)])
+    return audit
 
 
-def _first_problem(reference: Reference, files: Files, sandbox: Sandbox) -> Finding | None:
-    return Grading(reference, Submission(files), sandbox).report().feedback
+def _first_problem(reference: Reference, files: Files, sandbox: Sandbox) -> Feedback | None:
+    return grade(reference.lesson, Submission(files), sandbox=sandbox, reference=reference, search=False).feedback
 
 
 def _answer_faults(reference: Reference, sandbox: Sandbox, *, is_first: bool) -> Iterator[str]:
@@ -74,15 +76,13 @@ def _answer_faults(reference: Reference, sandbox: Sandbox, *, is_first: bool) ->
     for edit in lesson.spec.also_right:
         if problem := _first_problem(reference, edit.apply(lesson.solution), sandbox):
             yield f"{lesson.place(edit.line)}: This `also_right` answer does not pass.\n{_told(problem)}"
-    gradings = [
-        Grading(reference, Submission(mistake.apply(lesson.solution)), sandbox, patient=True, family=reference)
-        for mistake in lesson.spec.mistakes
-    ]
+    programs = [mistake.apply(lesson.solution) for mistake in lesson.spec.mistakes]
+    judged = [judge(reference, files, sandbox, shares_worker_with=reference) for files in programs]
     # The first seed runs each mistake a second time, which shows that it is repeatable. Once is enough after that.
-    for number, grading in enumerate([] if is_first else gradings):
-        reference.known.mistakes |= {(number, i): behaviour_of(attempt) for i, attempt in grading.attempts.items()}
-    for mistake, grading in zip(lesson.spec.mistakes, gradings, strict=True):
-        problem, place = grading.report().feedback, lesson.place(mistake.line)
+    for number, results in enumerate([] if is_first else judged):
+        reference.observed.mistakes |= {(number, i): behaviour_of(attempt) for i, attempt in results.attempts.items()}
+    for mistake, files, results in zip(lesson.spec.mistakes, programs, judged, strict=True):
+        problem, place = report_on(results, Submission(files), search=False).feedback, lesson.place(mistake.line)
         if problem is None:
             yield f"{place}: This mistake passes every check. Add a check that catches it, or move it to `also_right`."
         elif problem.status == "not_started":
@@ -94,7 +94,7 @@ def _answer_faults(reference: Reference, sandbox: Sandbox, *, is_first: bool) ->
             )
 
 
-def _told(problem: Finding) -> str:
+def _told(problem: Feedback) -> str:
     return f"{problem.diagnosis}\n{problem.message}" if problem.diagnosis else problem.message
 
 

@@ -4,14 +4,15 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 
 from checks.text import visible
-from grader.classroom.engine import Engine, Grade, report_of_nothing
+from grader.classroom.engine import Engine, Grade
 from grader.classroom.intake.unpacking import documents, unpack
 from grader.classroom.results.journal import Journal, digest
 from grader.classroom.results.result import GRADER_ERROR, Origin, StudentResult, graded, missing, unscored
 from grader.classroom.student import HandIn
+from grader.course.found import Unusable
 from grader.course.model import Lesson
-from grader.course.submission import Unusable
 from grader.errors import LearnError
+from grader.grading import nothing_to_grade
 
 
 class Batch:
@@ -44,7 +45,7 @@ class Batch:
         except Unusable as problem:
             reason = visible(str(problem))
             if problem.kind == "missing":
-                return missing(lesson, student, origin, report_of_nothing(lesson, reason), reason)
+                return missing(lesson, student, origin, nothing_to_grade(lesson, reason), reason)
             return unscored(lesson, student, origin, problem.kind, reason)
         except Exception as error:
             fault = str(error) if isinstance(error, LearnError) else f"{type(error).__name__}: {error}"
@@ -57,7 +58,8 @@ class Batch:
             self.unchanged.add(hand_in.student.key)
         if not (report := self.journal.reports.get(key)):
             report = grade(submission)
-            self.journal.add(key, report)
+            if report.score is not None:  # What stopped a submission may be gone by the next run.
+                self.journal.add(key, report)
         result = graded(self.lesson, hand_in.student, self.origin, report, submission)
         if result.status == "not_started" and (others := documents(self.lesson, hand_in.files)):
             raise Unusable("unreadable", f"The code is not started, and the work may be in {others[0]}.")

@@ -1,4 +1,4 @@
-"""Every call from the classroom into the grading engine."""
+"""What a class is graded against: the instructor's lesson, once its own solution has passed."""
 
 from collections.abc import Callable, Generator, Sequence
 from pathlib import Path
@@ -10,7 +10,7 @@ from grader.course.model import Lesson
 from grader.course.reader import read_lesson
 from grader.course.submission import Submission
 from grader.errors import LearnError, LessonError
-from grader.grading import Grading, nothing_to_grade
+from grader.grading import grade
 from grader.judge.reference import Reference
 from grader.judge.report import Report
 from grader.sandbox.pool import cores, in_parallel
@@ -70,12 +70,8 @@ def instructors_lesson(folder: Path) -> Lesson:
     return lesson
 
 
-def report_of_nothing(lesson: Lesson, reason: str) -> Report:
-    return nothing_to_grade(lesson, reason)
-
-
 def _report(reference: Reference, submission: Submission, sandbox: Sandbox) -> Report:
-    return Grading(reference, submission, sandbox, patient=True).report()
+    return grade(reference.lesson, submission, sandbox=sandbox, reference=reference, search=False)
 
 
 def _proven_reference(lesson: Lesson, sandbox: Sandbox, seed: int) -> Reference:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.course.submission import Found
+from grader.course.found import Found
 
 Layout = Literal["plain", "Canvas", "Moodle", "Gradescope"]
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from checks.base import Check, RunningCheck
-from checks.observation import Files
+from checks.observation import Files, RunScript
 from checks.source import code_problem
 from grader import limits
 from grader.course import document, recording
@@ -33,11 +33,12 @@ def read_lesson(folder: Path) -> Lesson:
         if name not in starter:
             raise LessonError(f"{path}:1: starter/{name} is missing. Each file in solution/ needs its starter.")
     spec = _Linker(path, root, starter, solution, editable).link(spec)
+    checks = tuple(check for step in spec.steps for check in step.checks)
     return Lesson(
         id=folder.name,
         folder=folder,
         spec=spec,
-        checks=tuple(check for step in spec.steps for check in step.checks),
+        checks=recording.current_checks(recorded, folder, checks) if recorded else checks,
         step_of=tuple(number for number, step in enumerate(spec.steps, 1) for _ in step.checks),
         starter=starter,
         editable=editable,
@@ -102,9 +103,9 @@ class _Linker:
         return replace(step, checks=checks, plot=self.with_file(plot) if plot else None)
 
     def check(self, check: Check, node: Any) -> Check:
-        if isinstance(check, RunningCheck) and not check.target()[1]:
-            self.require_file(check.target()[0], node.lines.get("output", check.line))
-            check = replace(check, file=check.file or check.target()[0])
+        if isinstance(check, RunningCheck) and isinstance(script := check.probe(), RunScript):
+            self.require_file(script.file, node.lines.get("output", check.line))
+            check = replace(check, file=check.file or script.file)
         check = self.with_file(check, node.lines.get("file"))
         if name := check.companion():
             try:

@@ -1,6 +1,7 @@
 """The stored format of a students' edition: what the solution and the mistakes did, without their code.
 
-Published courses must open in every later release. Changing a type stored here means a new FORMAT and a migration.
+It holds inputs and what came of them, and the engine judges those as it would a live run. Published courses must open
+in every later release, so changing a type here, or in checks/values.py, means a new FORMAT and a migration.
 """
 
 from pathlib import Path
@@ -9,12 +10,13 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from checks.base import Case
+from checks.base import Check
+from checks.observation import Failure, Inputs, Limit, Observation
 from checks.values import Value
 from grader.errors import LessonError
 
 FILE = "recording.msgpack"
-FORMAT = 1
+FORMAT = 2
 
 
 class Task(Struct, frozen=True):
@@ -25,16 +27,60 @@ class Task(Struct, frozen=True):
     stores_in: str  # such as `self.value`; empty when the function returns its result
 
 
-class Behaviour(Struct, frozen=True):
-    """What a program did on each trial of one check."""
+class RecordedRun(Struct, frozen=True, omit_defaults=True):
+    """What a program did in one trial."""
+
+    value: Value = None
+    printed: str = ""
+    raised: tuple[str, ...] = ()  # the exception's class and its bases
+    message: str = ""
+    limit: Limit | None = None
+
+    def observation(self) -> Observation:
+        failure = Failure(self.raised[0], self.message, limit=self.limit, bases=self.raised) if self.raised else None
+        return Observation(self.value, self.printed, failure)
+
+
+def recorded_run(seen: Observation, *, with_output: bool) -> RecordedRun:
+    printed = seen.printed if with_output else ""
+    if seen.failure is None:
+        return RecordedRun(seen.value, printed)
+    raised = tuple(dict.fromkeys((seen.failure.kind, *seen.failure.bases)))
+    return RecordedRun(seen.value, printed, raised, seen.failure.message, seen.failure.limit)
+
+
+class RecordedCheck(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The solution on one check. A rule runs nothing, and has the defaults."""
+
+    inputs: tuple[Inputs, ...] = ()
+    wanted: tuple[RecordedRun, ...] = ()
+    seconds: float = 0.0
+    names: tuple[str, ...] = ()  # those that the check's code takes from the student's file
+    afresh: bool = False  # the solution neither prints nor sets a seed as it loads
+    originals: Inputs = {}  # what the variables under `rerun_with` hold as the solution is written
+    noise: dict[str, float] | None = None  # how far rounding moves the small numbers, by place. None: not measured
+    errors: tuple[float, ...] = ()  # of a gradient's central differences, for each trial
+
+
+class Behaviour(Struct, frozen=True, tag="summary"):
+    """A failing program's answer in each trial of one check, in a form that another program's can equal."""
 
     answers: tuple[Value, ...]
-    absence: str  # when there was no result, a word for what became of it
+    absence: str  # when there was no result, a word or a digest for what became of it
 
 
-class KnownMistake(Struct, frozen=True):
+class RecordedFailure(Struct, frozen=True, tag="runs"):
+    """A mistake on one check that it fails."""
+
+    runs: tuple[RecordedRun, ...]
+    # Where a missing result went, such as `printed` or `returned`. Its trace would give the solution away.
+    whereabouts: str = ""
+
+
+class RecordedMistake(Struct, frozen=True):
     say: str
-    behaviours: tuple[Behaviour | None, ...]  # per check; None where the mistake passes
+    # For each check, None where the mistake passes. A rule, and an edition of format 1, have only a summary.
+    checks: tuple[RecordedFailure | Behaviour | None, ...]
 
 
 class _Version(Struct, frozen=True):
@@ -47,12 +93,12 @@ class _Header(_Version, frozen=True):
 
 class Recording(_Header, frozen=True):
     fingerprint: int  # of the checks that were recorded
-    cases: tuple[Case, ...]
+    checks: tuple[RecordedCheck, ...]
     tasks: tuple[tuple[Task, ...], ...]
-    mistakes: tuple[KnownMistake, ...]
+    mistakes: tuple[RecordedMistake, ...]
 
 
-_Stored = TypeVar("_Stored", _Version, _Header, Recording)
+_Stored = TypeVar("_Stored")
 
 
 def read(folder: Path) -> bytes | None:
@@ -60,12 +106,28 @@ def read(folder: Path) -> bytes | None:
 
 
 def editable(data: bytes, folder: Path) -> tuple[str, ...]:
-    if decode(data, folder, _Version).format > FORMAT:
+    if _decode(data, folder, _Version).format > FORMAT:
         raise LessonError(f"{folder} was published by a newer version of learn. Update learn to open it.")
-    return decode(data, folder, _Header).editable
+    return _decode(data, folder, _Header).editable
 
 
-def decode(data: bytes, folder: Path, part: type[_Stored]) -> _Stored:
+def decode(data: bytes, folder: Path) -> Recording:
+    if _decode(data, folder, _Version).format == FORMAT:
+        return _decode(data, folder, Recording)
+    from grader.course import recording_1
+
+    return recording_1.migrate(_decode(data, folder, recording_1.Recording))
+
+
+def current_checks(data: bytes, folder: Path, checks: tuple[Check, ...]) -> tuple[Check, ...]:
+    if _decode(data, folder, _Version).format == FORMAT:
+        return checks
+    from grader.course import recording_1
+
+    return tuple(map(recording_1.migrate_check, checks))
+
+
+def _decode(data: bytes, folder: Path, part: type[_Stored]) -> _Stored:
     try:
         return msgspec.msgpack.decode(data, type=part)
     except msgspec.DecodeError as error:

@@ -6,20 +6,21 @@ from weakref import WeakKeyDictionary
 
 from checks import printed
 from checks.base import Trial
-from checks.compare import difference, same
+from checks.closeness import Closeness
+from checks.compare import same
 from checks.observation import Clue
 from checks.source import Function, functions, parse, tree_of
 from checks.values import Value, grid, size
 from grader.course.recording import Task
-from grader.diagnose.explanation import Explanation
-from grader.diagnose.tasks import is_attempted, tasks_for
+from grader.diagnose.diagnosis import Diagnosis
 from grader.judge.attempt import Attempt
+from grader.judge.tasks import is_attempted, tasks_for
 
 _NOT_FOUND = {"NameError", "AttributeError", "ImportError", "NotImplementedError"}
-_explained: WeakKeyDictionary[Attempt, Explanation | None] = WeakKeyDictionary()
+_explained: WeakKeyDictionary[Attempt, Diagnosis | None] = WeakKeyDictionary()
 
 
-def explain_absence(attempt: Attempt) -> Explanation | None:
+def explain_absence(attempt: Attempt) -> Diagnosis | None:
     if attempt not in _explained:
         _explained[attempt] = _explain(attempt) if attempt.case.probe and not attempt.passed else None
     return _explained[attempt]
@@ -27,7 +28,7 @@ def explain_absence(attempt: Attempt) -> Explanation | None:
 
 def missing_part(trial: Trial) -> Value:
     """The wanted value, or part of it, in whose place the program has None."""
-    found = None if trial.seen.failure else difference(trial.yours, trial.wanted, trial.slack)
+    found = None if trial.seen.failure else trial.difference
     return found.wanted if found and found.yours is None else None
 
 
@@ -38,36 +39,36 @@ def gives_none(attempt: Attempt) -> bool:
     return missing_part(attempt.smallest) is not None
 
 
-def _explain(attempt: Attempt) -> Explanation | None:
+def _explain(attempt: Attempt) -> Diagnosis | None:
     failure = attempt.failure
     if not (failure and failure.kind in _NOT_FOUND) and not gives_none(attempt):
         return None
     if found := _placeholder_left(attempt):
         return found
-    files, reference = attempt.program.files, attempt.program.reference
+    files, reference = attempt.program.files, attempt.reference
     tasks = tasks_for(reference, attempt.index)
     for task in tasks:
         if found := _misplaced(task, files[task.file], reference.lesson.starter[task.file]):
             return found
-    if not attempt.case.probe or not attempt.case.probe.code or (failure and failure.frames):
+    if not attempt.evaluation or (failure and failure.frames):
         return None
     attempted = [task for task in tasks if is_attempted(task, files[task.file], reference.lesson.starter[task.file])]
     return _whereabouts(attempt, attempted) if attempted or not tasks else None
 
 
-def _placeholder_left(attempt: Attempt) -> Explanation | None:
-    probe = attempt.case.probe
+def _placeholder_left(attempt: Attempt) -> Diagnosis | None:
+    probe = attempt.evaluation
     if probe is None or not probe.code.isidentifier() or attempt.smallest.yours is not None:
         return None
     body = tree_of(attempt.program.files[probe.file]).body
     sets = [line for line in body if isinstance(line, ast.Assign) and ast.unparse(line.targets[0]) == probe.code]
     if len(sets) > 1 and [ast.unparse(line.value) == "None" for line in sets[-2:]] == [False, True]:
         text = f"This line sets `{probe.code}` back to None, after your own line has set it. Remove it."
-        return Explanation(text, "placeholder", probe.file, sets[-1].lineno)
+        return Diagnosis(text, "placeholder", probe.file, sets[-1].lineno)
     return None
 
 
-def _misplaced(task: Task, source: bytes, starter: bytes) -> Explanation | None:
+def _misplaced(task: Task, source: bytes, starter: bytes) -> Diagnosis | None:
     tree = parse(source)
     if tree is None:
         return None
@@ -79,32 +80,32 @@ def _misplaced(task: Task, source: bytes, starter: bytes) -> Explanation | None:
     own = [node for node in siblings if node.name == name]
     if len(own) > 1 and not is_attempted(task, source, starter):
         text = f"`{name}` is defined twice. Python keeps only the later one, on line {own[-1].lineno}."
-        return Explanation(text, "twice", task.file, own[-1].lineno)
+        return Diagnosis(text, "twice", task.file, own[-1].lineno)
     if own and is_attempted(task, source, starter):
         return None
     for outer in siblings:
         for inner in ast.walk(outer):
             if inner is not outer and isinstance(inner, Function) and inner.name == name:
                 text = f"`{name}` is indented inside `{outer.name}`, so nothing can call it. Line up the two `def`s."
-                return Explanation(text, "nested", task.file, inner.lineno)
+                return Diagnosis(text, "nested", task.file, inner.lineno)
     if owner and (outside := functions(source).get(name)) and name not in functions(starter):
         text = f"`{name}` is outside the class `{owner}`, so it is not a method. Indent it."
-        return Explanation(text, "outside", task.file, outside.lineno)
+        return Diagnosis(text, "outside", task.file, outside.lineno)
     given = {known.rpartition(".")[2] for known in functions(starter)}
     strangers = {node.name.lower(): node for node in siblings if node.name not in given and node.name != name}
     if not own and (close := get_close_matches(name.lower(), strangers, 1, 0.7)):
         text = f"You wrote `{strangers[close[0]].name}`, but the name has to be `{name}`. Check the spelling."
-        return Explanation(text, "misspelt", task.file, strangers[close[0]].lineno)
+        return Diagnosis(text, "misspelt", task.file, strangers[close[0]].lineno)
     if owner and not own and task.name in functions(starter):
-        return Explanation(
+        return Diagnosis(
             f"The class `{owner}` is missing its method `{name}`.", "no method", task.file, scope.body[0].lineno
         )
     return None
 
 
-def _whereabouts(attempt: Attempt, tasks: list[Task]) -> Explanation | None:
+def _whereabouts(attempt: Attempt, tasks: list[Task]) -> Diagnosis | None:
     """Trace one trial, and look for the wanted value among all that the program held or printed."""
-    probe = attempt.case.probe
+    probe = attempt.evaluation
     assert probe
 
     def wanted_in(trial: Trial) -> Value:
@@ -119,14 +120,14 @@ def _whereabouts(attempt: Attempt, tasks: list[Task]) -> Explanation | None:
     wanted, seen = wanted_in(trial), attempt.again(trial, trace=True)
     clues = seen[0].clues if seen else ()
     by_function = {task.name.rpartition(".")[2]: task for task in tasks}
-    holding = [clue for clue in clues if distinctive(trial)[0] and same(clue.value, wanted, trial.slack)]
+    holding = [clue for clue in clues if distinctive(trial)[0] and same(clue.value, wanted, trial.closeness)]
     if not tasks:
         holder = next((c for c in holding if c.place == "global" and c.name not in probe.names), None)
         if holder and probe.names == (probe.code.strip(),):
             text = (
                 f"The right value is in `{holder.name}`, but the lesson looks for it under the name `{probe.names[0]}`."
             )
-            return Explanation(text, "other name", holder.frame.file)
+            return Diagnosis(text, "other name", holder.frame.file)
         return None
     if not gives_none(attempt):
         return None
@@ -142,27 +143,27 @@ def _whereabouts(attempt: Attempt, tasks: list[Task]) -> Explanation | None:
     keep = f"stored in {_target(task)}" if task.stores_in else "returned"
     if seen and _prints(seen[0].printed, wanted):
         text = f"`{name}` prints the right value, but it is never {keep}. Printing only shows it on the screen."
-        return Explanation(text, "printed", task.file)
+        return Diagnosis(text, "printed", task.file)
     for place, prefix in ("attribute", "self."), ("local", ""):
         if holder := next((clue for clue in own if clue.place == place and clue in holding), None):
             text = f"`{name}` has the right value in `{prefix}{holder.name}`, but it is never {keep}."
-            return Explanation(text, place, task.file)
+            return Diagnosis(text, place, task.file)
     ran = {clue.frame.function for clue in own}
     silent = [task for name, task in by_function.items() if name in ran or len(tasks) == 1]
     return next(filter(None, (_keeps_nothing(attempt, task) for task in silent)), None)
 
 
-def _keeps_nothing(attempt: Attempt, task: Task) -> Explanation | None:
+def _keeps_nothing(attempt: Attempt, task: Task) -> Diagnosis | None:
     nodes = list(ast.walk(functions(attempt.program.files[task.file])[task.name]))
     if task.stores_in.startswith("self."):
         stored = (node for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store))
         if not any(f"self.{node.attr}" == task.stores_in for node in stored):
-            return Explanation(f"`{task.name}` never stores a result in {_target(task)}.", "nothing", task.file)
+            return Diagnosis(f"`{task.name}` never stores a result in {_target(task)}.", "nothing", task.file)
     elif not task.stores_in and not any(isinstance(node, ast.Return) and node.value for node in nodes):
-        return Explanation(f"`{task.name}` ends without returning a result, so it gives None.", "nothing", task.file)
-    if len(attempt.failing) < len(attempt.trials) and len(tasks_for(attempt.program.reference, attempt.index)) == 1:
+        return Diagnosis(f"`{task.name}` ends without returning a result, so it gives None.", "nothing", task.file)
+    if len(attempt.failing) < len(attempt.trials) and len(tasks_for(attempt.reference, attempt.index)) == 1:
         text = f"`{task.name}` gives a result for some inputs, but None for these. Follow its path for them."
-        return Explanation(text, "sometimes", task.file)
+        return Diagnosis(text, "sometimes", task.file)
     return None
 
 
@@ -170,8 +171,8 @@ def _target(task: Task) -> str:
     return task.stores_in if " " in task.stores_in else f"`{task.stores_in}`"
 
 
-def _at(clue: Clue, text: str, kind: str) -> Explanation:
-    return Explanation(text, kind, clue.frame.file, clue.frame.line)
+def _at(clue: Clue, text: str, kind: str) -> Diagnosis:
+    return Diagnosis(text, kind, clue.frame.file, clue.frame.line)
 
 
 def _prints(text: str, wanted: Value) -> bool:
@@ -180,4 +181,4 @@ def _prints(text: str, wanted: Value) -> bool:
         return isinstance(wanted, str) and bool(wanted) and wanted in text
     count = len(numbers[1])
     tails = ([number.value for number in line.numbers[-count:]] for line in printed.read(text))
-    return any(len(tail) == count and all(map(same, tail, numbers[1], [1e-7] * count)) for tail in tails)
+    return any(len(tail) == count and all(map(same, tail, numbers[1], [Closeness(1e-7)] * count)) for tail in tails)

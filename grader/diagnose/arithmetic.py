@@ -6,8 +6,9 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from checks.compare import close
+from checks.closeness import Closeness
 from checks.show import number
+from checks.text import counted
 from checks.values import Shape
 
 _MOST_ENTRIES = 2000
@@ -46,7 +47,9 @@ def _holds(rule: Rule, samples: list[Sample], *, strict: bool = False) -> bool:
                 predicted, wanted = float(rule(sample, i)), sample.wanted[i]
                 # The wanted number's own rounding is scaled by the rule.
                 scale = 1 + min(abs(predicted / wanted), 10) if wanted else 2
-                if not close(yours, predicted, sample.slack * scale) or (strict and yours == 0 != wanted):
+                if not Closeness(sample.slack * scale + 1e-9 * abs(wanted)).holds(yours, predicted) or (
+                    strict and yours == 0 != wanted
+                ):
                     return False
         return True
     return False
@@ -59,7 +62,7 @@ def _of_wanted(function: Callable[[float], float]) -> Rule:
 def _plain_rules() -> Iterator[tuple[str, Rule]]:
     yield "Your result has the right size but the opposite sign.", _of_wanted(lambda w: -w)
     for digits in range(7):
-        to = f"{digits} decimal{'s' * (digits > 1)}" if digits else "a whole number"
+        to = counted(digits, "decimal") if digits else "a whole number"
         yield f"Your result is rounded to {to}. Keep more digits.", _of_wanted(lambda w, d=digits: round(w, d))  # type: ignore[misc]
 
 

@@ -10,14 +10,34 @@ from checks.text import visible
 from checks.values import grid
 from grader import limits
 from grader.diagnose.exception_words import EXPLANATIONS
+from grader.judge.libraries import install_command
 
 _USUAL_IMPORTS = {"np": "import numpy as np", "numpy": "import numpy", "math": "import math", "random": "import random"}
 
 
-def explain_failure(failure: Failure, seconds: float) -> str:
+def explain_obstacle(failure: Failure, *, lesson_needs_it: bool) -> str:
+    if failure.refused:
+        return (
+            f"Not graded: your code was stopped when it tried to {visible(failure.refused, 300)}. "
+            "Checks run with no network, no other programs, and only the files in their own folder."
+        )
+    module = visible(failure.missing_library, 100)
+    fix = f"Install it with `{install_command(module)}`."
+    if not lesson_needs_it:
+        fix = f"If it is a library, `{install_command(module)}` installs it. If it is your own file, hand that in too."
+    return f"Not graded: `{module}` is not installed on this machine. {fix}"
+
+
+def explain_failure(failure: Failure, seconds: float, *, has_input: bool = False) -> str:
     if failure.limit:
         return _limit(failure, seconds)
     text = f"{failure.kind}: {failure.message}"
+    if text == "EOFError: EOF when reading a line":
+        if has_input:
+            return "Your code calls input() more often than there are lines to read."
+        return "Your code calls input(), but there is no input for it to read. Remove the call."
+    if failure.kind == "ModuleNotFoundError" and failure.nearby:
+        return f"{visible(failure.message, 100)}. Did you mean `{failure.nearby[0]}`?"
     if missing := re.search(r"^NameError: name '(\w+)' is not defined|cannot import name '(\w+)'", text):
         return _missing_name(missing[1] or missing[2], failure)
     if missing := re.search(
@@ -31,7 +51,9 @@ def explain_failure(failure: Failure, seconds: float) -> str:
         for pattern, words in EXPLANATIONS.items():
             if found := re.search(pattern, text):
                 return (
-                    words.format(*filter(None, found.groups())).replace(" a `I", " an `I").replace(" a int", " an int")
+                    words.format(*(group for group in found.groups() if group is not None))
+                    .replace(" a `I", " an `I")
+                    .replace(" a int", " an int")
                 )
     return ""
 

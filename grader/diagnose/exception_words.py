@@ -22,9 +22,7 @@ EXPLANATIONS = {
     r"TabError": "Indentation error: tabs and spaces are mixed. Indent with spaces only.",
     r"SyntaxError: invalid syntax$": "Syntax error: Python cannot read this line.",
     r"(?:Syntax|Indentation)Error: (?:invalid syntax. )?(.*)": "Syntax error: {0}",
-    r"WaitsForInput: input": "Your code calls input(), but there is no input for it to read. Remove the call.",
-    r"WaitsForInput: no more": "Your code calls input() more often than there are lines to read.",
-    r"WaitsForInput: breakpoint": "A breakpoint() is left in your code. Remove it.",
+    r"EOFError: breakpoint": "A breakpoint() is left in your code. Remove it.",
     r"BdbQuit": "Your code starts the debugger. Remove that line.",
     r"SystemExit": "Your code calls exit, which ends the program before the check is done.",
     r"NeverSet: (.*)": "A name is missing: {0}.",
@@ -35,10 +33,8 @@ EXPLANATIONS = {
     r"ZeroDivisionError": "This line divides by zero.",
     r"OverflowError": "A number here overflows: it is too large for Python's floats.",
     r"(?:UnboundLocalError: |free variable).*?'(\w+)'": "`{0}` is used before this function has given it a value.",
-    r"ModuleNotFoundError: No module named '([\w.]+)'":
-        "The module `{0}` cannot be imported here. Check its spelling, or do without it.",
-    r"PermissionError": "Your code may use only the files in its own folder, with no network and no other programs.",
-    r"FileNotFoundError: (.*)": "A file is not there. Checks run in a folder that holds only the lesson's files.",
+    r"ModuleNotFoundError: No module named '([\w.]+)'": "There is no module `{0}`. Check its spelling.",
+    r"FileNotFoundError: (.*)": "A file is not there. A check has only your files and the lesson's.",
     r"shapes (\(.*?\)) and (\(.*?\)) not aligned":
         "The shapes {0} and {1} do not fit in a dot product: the last size of the first must equal the first of the "
         "second.",

@@ -9,12 +9,12 @@ from checks.observation import Failure, Files, Frame
 from checks.show import describe
 from checks.source import Function, bound_names, is_builtin, mentions, parse, tree_of
 from checks.values import Array, length
-from grader.diagnose.explanation import Explanation
+from grader.diagnose.diagnosis import Diagnosis
 
 _RETURN_NOTHING = ("append", "extend", "insert", "sort", "reverse", "shuffle", "update", "print")
 
 
-def slip_at_failure(failure: Failure, files: Files) -> Explanation | None:
+def slip_at_failure(failure: Failure, files: Files) -> Diagnosis | None:
     frame = failure.frames[-1] if failure.frames else None
     if frame and failure.limit == "time":
         return _stuck_loop(files.get(frame.file, b""), frame)
@@ -25,11 +25,11 @@ def slip_at_failure(failure: Failure, files: Files) -> Explanation | None:
         return None
     here = [node for node in ast.walk(tree) if _first_line(node) <= frame.line <= _last_line(node)]
     for text, line in _at_the_exception(failure, here, tree):
-        return Explanation(text, "slip", frame.file, line or frame.line)
+        return Diagnosis(text, "slip", frame.file, line or frame.line)
     return None
 
 
-def _stuck_loop(source: bytes, frame: Frame) -> Explanation | None:
+def _stuck_loop(source: bytes, frame: Frame) -> Diagnosis | None:
     """A while loop that only compares names, none of which its body sets or calls a method of."""
     for loop in ast.walk(tree_of(source)):
         if isinstance(loop, ast.While) and loop.lineno <= frame.line <= _last_line(loop):
@@ -41,11 +41,11 @@ def _stuck_loop(source: bytes, frame: Frame) -> Explanation | None:
             has_exit = any(isinstance(node, ast.Break | ast.Return) for node in inside)
             if tested and is_plain and not has_exit and not tested & (touched | calls):
                 text = f"Nothing in this loop changes `{ast.unparse(loop.test)}`, so it ran into the time limit."
-                return Explanation(text, "slip", frame.file, loop.lineno)
+                return Diagnosis(text, "slip", frame.file, loop.lineno)
     return None
 
 
-def _unreadable(source: bytes, frame: Frame) -> Explanation | None:
+def _unreadable(source: bytes, frame: Frame) -> Diagnosis | None:
     """Two operands side by side, if a `*` between them is all that Python needs."""
     lines = source.split(b"\n")
     for gap in islice(re.finditer(rb"(?<=[\w)\]]) +(?=\w)", b"".join(lines[frame.line - 1 : frame.line])[:200]), 9):
@@ -54,7 +54,7 @@ def _unreadable(source: bytes, frame: Frame) -> Explanation | None:
         is_sum = re.search(rb"[=+(]", left) and b"print" not in left
         if is_sum and parse(b"\n".join([*lines[: frame.line - 1], left + b"*" + right, *lines[frame.line :]])):
             text = "Syntax error: two values stand side by side with no operator or comma between them."
-            return Explanation(text, "slip", frame.file, frame.line)
+            return Diagnosis(text, "slip", frame.file, frame.line)
     return None
 
 

@@ -2,34 +2,38 @@
 
 import math
 
-from checks.compare import close, difference, same
+from checks.closeness import Closeness
+from checks.compare import difference, same
 from checks.show import describe, index, show
-from checks.values import Array, Group, Other, Shape, Value, grid, is_sequence, parts, size
+from checks.text import counted, visible
+from checks.values import Array, Group, Shape, Value, class_of, grid, is_sequence, parts, size
 
 _MOST_TO_SORT = 10_000
 
 
-def explain_form(yours: Value, wanted: Value, slack: float) -> str:
+def explain_form(yours: Value, wanted: Value, closeness: Closeness) -> str:
     a, b = grid(yours), grid(wanted)
     if a and b:
-        return _shape(*a, *b, slack) if a[0] != b[0] else ""
-    found = difference(yours, wanted, slack)
+        return _shape(*a, *b, closeness) if a[0] != b[0] else ""
+    found = difference(yours, wanted, closeness)
     if found and found.path:
-        inner = explain_form(found.yours, found.wanted, slack)
+        inner = explain_form(found.yours, found.wanted, closeness)
         return inner and f"At {index(found.path)}: {inner}"
     if isinstance(yours, str) and isinstance(wanted, str):
         return _text(yours, wanted)
-    if isinstance(yours, Group) and isinstance(wanted, Group) and yours.kind == wanted.kind in ("dict", "set"):
-        own, needed = (group.items[:: 2 if group.kind == "dict" else 1] for group in (yours, wanted))
-        noun = "key" if wanted.kind == "dict" else "item"
+    if found and found.kind == "keys" and isinstance(yours, Group) and isinstance(wanted, Group):
+        own, needed = (group.items[:: 2 if group.is_keyed else 1] for group in (yours, wanted))
+        noun = {"dict": "key", "record": "attribute", "table": "column"}.get(wanted.kind, "item")
         for items, others, verdict in (needed, set(own), "is missing"), (own, set(needed), "does not belong"):
             for item in items:
                 if item not in others:
-                    return f"The {noun} {show(item)} {verdict} in your {wanted.kind}."
+                    return f"The {noun} {show(item)} {verdict} in your {visible(wanted.name, 60) or wanted.kind}."
     if isinstance(yours, str) and yours == show(wanted):
         return f"Your result is the text {yours!r}, but it should be {describe(wanted)}, not a string."
-    if isinstance(yours, Other) and yours.kind == "object":
-        return f"Your result is {describe(yours)}, but it should be {describe(wanted)}.{_object_advice(yours.text)}"
+    if class_of(yours) and class_of(yours) != class_of(wanted):
+        return (
+            f"Your result is {describe(yours)}, but it should be {describe(wanted)}.{_object_advice(class_of(yours))}"
+        )
     if describe(yours) != describe(wanted):
         return f"Your result is {describe(yours)}, but it should be {describe(wanted)}."
     return ""
@@ -51,9 +55,9 @@ def _text(yours: str, wanted: str) -> str:
     return ""
 
 
-def _shape(shape: Shape, yours: list[float], wanted_shape: Shape, wanted: list[float], slack: float) -> str:
+def _shape(shape: Shape, yours: list[float], wanted_shape: Shape, wanted: list[float], closeness: Closeness) -> str:
     def matches(numbers: list[float]) -> bool:
-        return len(numbers) == len(wanted) and all(close(a, b, slack) for a, b in zip(numbers, wanted, strict=True))
+        return len(numbers) == len(wanted) and all(closeness.holds(a, b) for a, b in zip(numbers, wanted, strict=True))
 
     shapes = f"shape {shape}, but it should have shape {wanted_shape}"
     if not wanted_shape:
@@ -68,7 +72,7 @@ def _shape(shape: Shape, yours: list[float], wanted_shape: Shape, wanted: list[f
     if not shape:
         if matches(yours):
             return f"The number is right, but it should be in an array of shape {wanted_shape}."
-        if len(wanted) > 1 and close(yours[0], sum(wanted), slack):
+        if len(wanted) > 1 and closeness.holds(yours[0], sum(wanted)):
             return f"Your result is the sum of all entries. It should keep them apart, in shape {wanted_shape}."
         return f"Your result is a single number, but it should have shape {wanted_shape}."
     if len(shape) == 2 and shape[::-1] == wanted_shape and matches(transposed(yours, shape)):
@@ -82,7 +86,7 @@ def _shape(shape: Shape, yours: list[float], wanted_shape: Shape, wanted: list[f
     if len(shape) == len(wanted_shape) == 2 and (shape[0] == wanted_shape[0]) != (shape[1] == wanted_shape[1]):
         axis = int(shape[0] == wanted_shape[0])
         extra, kind = shape[axis] - wanted_shape[axis], ("row", "column")[axis]
-        count = f"{abs(extra)} {kind}{'s' * (abs(extra) > 1)} too {'many' if extra > 0 else 'few'}"
+        count = f"{counted(abs(extra), kind)} too {'many' if extra > 0 else 'few'}"
         return f"Your result has {count}: {shapes}."
     if len(shape) == len(wanted_shape) == 1:
         return f"Your result has length {shape[0]}, but it should have length {wanted_shape[0]}."
@@ -93,13 +97,13 @@ def transposed(numbers: list[float], shape: Shape) -> list[float]:
     return [number for column in range(shape[1]) for number in numbers[column :: shape[1]]]
 
 
-def explain_order(yours: Value, wanted: Value, slack: float) -> str:
+def explain_order(yours: Value, wanted: Value, closeness: Closeness) -> str:
     """The right entries in the wrong places."""
     if size(wanted) > _MOST_TO_SORT:
         return ""
     a, b = grid(yours), grid(wanted)
     is_square = a and b and a[0] == b[0] and len(a[0]) == 2 and a[0][0] == a[0][1]
-    if a and b and is_square and all(close(x, y, slack) for x, y in zip(transposed(a[1], a[0]), b[1], strict=True)):
+    if a and b and is_square and all(closeness.holds(x, y) for x, y in zip(transposed(a[1], a[0]), b[1], strict=True)):
         return "Your result is transposed, with rows and columns swapped."
     if (
         isinstance(yours, Array | Group)
@@ -107,7 +111,7 @@ def explain_order(yours: Value, wanted: Value, slack: float) -> str:
         and is_sequence(yours)
         and is_sequence(wanted)
     ):
-        if same(Group("list", parts(yours)[::-1]), wanted, slack):
+        if same(Group("list", parts(yours)[::-1]), wanted, closeness):
             return "Your result has the right entries in reverse order."
         if sorted(map(_rough, parts(yours))) == sorted(map(_rough, parts(wanted))):
             return "Your result has the right entries in another order."

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from checks.base import Trial
-from checks.compare import difference, same
+from checks.compare import same
 from checks.show import describe, index, show
 from checks.values import Array, Group, Value, entries, grid, length, size
 from grader.diagnose.arithmetic import Sample, explain_arithmetic
@@ -26,7 +26,8 @@ def _candidates(attempt: Attempt) -> Iterator[str]:
         return
     trials = [t for t in attempt.trials if t.passed or not t.seen.failure]
     trials = trials[: max(_MOST_ENTRIES // (size(trial.wanted) + 1), _ENOUGH)]
-    trials += [trial] * (not any(t is trial for t in trials))
+    if not any(t is trial for t in trials):
+        trials.append(trial)
     failing = [t for t in trials if not t.passed]
     if attempt.trials[0].passed:  # Leftovers from earlier trials can pose as any other fault.
         yield _unsteady(attempt, trial)
@@ -41,8 +42,9 @@ def _candidates(attempt: Attempt) -> Iterator[str]:
     if samples := _samples(trials, key):
         where = f"In number {key[0] + 1} of those printed: " if is_printed and key and isinstance(key[0], int) else ""
         rule = explain_arithmetic(samples)
-        yield rule and (where or f"At {index(key)}: " * bool(key)) + rule
-    if len(orders := {explain_order(t.yours, t.wanted, t.slack) for t in failing}) == 1 and not is_printed:
+        if rule:
+            yield f"{where or f'At {index(key)}: '}{rule}" if key else rule
+    if len(orders := {explain_order(t.yours, t.wanted, t.closeness) for t in failing}) == 1 and not is_printed:
         yield orders.pop()
     if not attempt.trials[0].passed:
         yield _unsteady(attempt, trial)
@@ -54,7 +56,7 @@ def _candidates(attempt: Attempt) -> Iterator[str]:
 def _type_or_shape(trial: Trial, failing: list[Trial]) -> str:
     """A small example can have the right numbers by chance, so the largest has to agree."""
     largest = max(failing, key=lambda t: size(t.wanted), default=trial)
-    small = explain_form(trial.yours, trial.wanted, trial.slack)
+    small = explain_form(trial.yours, trial.wanted, trial.closeness)
     if small and _numbers_agree(trial) and not _numbers_agree(largest):
         return f"Your result is {describe(trial.yours)}, but it should be {describe(trial.wanted)}."
     yours = trial.yours
@@ -65,11 +67,11 @@ def _type_or_shape(trial: Trial, failing: list[Trial]) -> str:
 
 def _numbers_agree(trial: Trial) -> bool:
     yours, wanted = (Group("list", tuple(sorted(entries(value)))) for value in (trial.yours, trial.wanted))
-    return bool(wanted.items) and same(yours, wanted, trial.slack)
+    return bool(wanted.items) and same(yours, wanted, trial.closeness)
 
 
 def _not_finite(trial: Trial) -> str:
-    found = difference(trial.yours, trial.wanted, trial.slack)
+    found = trial.difference
     if not found or not isinstance(found.yours, float) or math.isfinite(found.yours):
         return ""
     if math.isnan(found.yours):
@@ -81,7 +83,7 @@ def _constant(trials: list[Trial], is_printed: bool) -> str:
     first = trials[0]
     if len(trials) < _ENOUGH or not all(same(t.yours, first.yours) for t in trials):
         return ""
-    if sum(not same(t.wanted, first.wanted, first.slack) for t in trials) < _ENOUGH - 1:
+    if sum(not same(t.wanted, first.wanted, first.closeness) for t in trials) < _ENOUGH - 1:
         return ""
     if is_printed:
         names = ", ".join(f"`{name}`" for name in trials[-1].inputs)
@@ -96,8 +98,8 @@ def _part_at_fault(trial: Trial, is_printed: bool) -> tuple[Value, ...]:
         return ()
     if wanted.kind == "list" and grid(wanted) and not (is_printed and len(wanted.items) == 2):
         return ()
-    found = difference(yours, wanted, trial.slack)
-    wrong = sum(not same(a, b, trial.slack) for a, b in zip(yours.items, wanted.items, strict=True))
+    found = trial.difference
+    wrong = sum(not same(a, b, trial.closeness) for a, b in zip(yours.items, wanted.items, strict=True))
     return found.path[:1] if found and (wrong == 1 or not grid(wanted)) else ()
 
 
@@ -115,30 +117,29 @@ def _samples(trials: list[Trial], key: tuple[Value, ...]) -> list[Sample]:
         if not yours or not wanted or yours[0] != wanted[0] or not all(map(math.isfinite, yours[1] + wanted[1])):
             return []
         inputs = {name: numbers for name, value in trial.inputs.items() if (numbers := grid(value))}
-        samples.append(Sample(wanted[0], yours[1], wanted[1], inputs, trial.slack))
+        samples.append(Sample(wanted[0], yours[1], wanted[1], inputs, trial.closeness.slack))
     return samples
 
 
 def _unsteady(attempt: Attempt, trial: Trial) -> str:
     """Run the failing trial again by itself, and see whether the answer moves."""
-    probe = attempt.case.probe
-    if not probe or not probe.code:
+    if not attempt.evaluation:
         return ""
     calls = attempt.again(trial, times=2, seed=0)
     if len(calls) < 2 or any(call.failure for call in calls):
         return ""
-    if any(b"rand" in attempt.program.files[name] for name in attempt.program.reference.lesson.editable):
+    if any(b"rand" in attempt.program.files[name] for name in attempt.reference.lesson.editable):
         other = attempt.again(trial, seed=1000)
         if other and not other[0].failure and not same(other[0].value, calls[0].value):
             return "Your result is different on each run: it depends on random numbers that no seed has fixed."
-    if same(calls[0].value, trial.wanted, trial.slack):
+    if same(calls[0].value, trial.wanted, trial.closeness):
         return "The first call is right, but a second one is not: something is kept from one call to the next."
     return ""
 
 
 def _modified(attempt: Attempt, trial: Trial) -> str:
     probe = attempt.case.probe
-    if probe is None or not probe.settings[-1].given:
+    if probe is None or not probe.trials[-1].given:
         return ""
     names = [name for seen in attempt.again(trial, trace=True) for name in seen.changed if name in trial.inputs]
     return f"Your code modifies its input `{names[0]}`. Work on a copy, or build a new value." if names else ""
@@ -171,8 +172,8 @@ def explain_pattern(attempt: Attempt) -> str:
 
 
 def _is_used(attempt: Attempt, name: str) -> bool:
-    setting = attempt.case.probe.settings[-1] if attempt.case.probe else None
-    return setting is not None and (name in setting.given or name in setting.swaps)
+    inputs = attempt.case.probe.trials[-1] if attempt.case.probe else None
+    return inputs is not None and (name in inputs.given or name in inputs.swaps)
 
 
 def _beyond_chance(passing: int, failing: int, lengths: int) -> bool:

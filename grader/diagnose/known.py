@@ -1,11 +1,12 @@
-"""Recognising a program by its behaviour: as the starter, or as one of the lesson's mistakes."""
+"""Recognising a program by its behaviour, as one of the lesson's mistakes."""
 
-from checks.compare import same
-from grader.course.recording import Behaviour
+from grader.course.recording import Behaviour, RecordedFailure, recorded_run
 from grader.diagnose.absence import explain_absence
-from grader.diagnose.explanation import Explanation
-from grader.judge.attempt import Attempt, Program
+from grader.diagnose.diagnosis import Diagnosis
+from grader.judge.attempt import Attempt, answers_in, easiest, try_check
+from grader.judge.program import Program
 from grader.judge.reference import Reference
+from grader.judge.started import answers_like
 from grader.sandbox.sandbox import Sandbox
 
 
@@ -13,14 +14,43 @@ def behaviour_of(attempt: Attempt) -> Behaviour | None:
     """None when the attempt passes."""
     if attempt.passed:
         return None
+    return Behaviour(attempt.answers, _whereabouts(attempt) or attempt.smallest.instead)
+
+
+def _whereabouts(attempt: Attempt) -> str:
     absence = explain_absence(attempt)
-    return Behaviour(attempt.answers, absence.kind if absence else attempt.smallest.instead)
+    return absence.kind if absence else ""
 
 
-def answers_like(attempt: Attempt, other: Behaviour | None) -> bool:
-    if other is None or len(other.answers) != len(attempt.answers):
-        return False
-    return all(same(a, b, t.slack) for a, b, t in zip(attempt.answers, other.answers, attempt.trials, strict=True))
+def try_mistake(reference: Reference, number: int, index: int, sandbox: Sandbox) -> Attempt:
+    files = reference.lesson.spec.mistakes[number].apply(reference.lesson.solution)
+    return try_check(Program(reference, files, sandbox, shares_worker_with=reference), index)
+
+
+def for_recording(attempt: Attempt) -> RecordedFailure | Behaviour | None:
+    if attempt.passed or attempt.case.probe is None:
+        return behaviour_of(attempt)
+    runs = (recorded_run(attempt.comparable(t.seen), with_output=attempt.check.reads_output) for t in attempt.trials)
+    return RecordedFailure(tuple(runs), _whereabouts(attempt))
+
+
+def _mistake_behaviour(reference: Reference, number: int, index: int, sandbox: Sandbox) -> Behaviour | None:
+    known = reference.observed.mistakes
+    if (number, index) not in known:
+        if reference.recorded_mistakes:
+            known[number, index] = _replayed(reference, reference.recorded_mistakes[number].checks[index], index)
+        else:
+            known[number, index] = behaviour_of(try_mistake(reference, number, index, sandbox))
+    return known[number, index]
+
+
+def _replayed(reference: Reference, recorded: RecordedFailure | Behaviour | None, index: int) -> Behaviour | None:
+    if not isinstance(recorded, RecordedFailure):
+        return recorded
+    seen = [run.observation() for run in recorded.runs]
+    trials = reference.lesson.checks[index].judge(reference.cases[index], seen, {})
+    failing = [trial for trial in trials if not trial.passed]
+    return Behaviour(answers_in(trials), recorded.whereabouts or easiest(failing).instead) if failing else None
 
 
 def _behaves_like(attempt: Attempt, other: Behaviour | None) -> bool:
@@ -28,38 +58,23 @@ def _behaves_like(attempt: Attempt, other: Behaviour | None) -> bool:
     return own is not None and other is not None and own.absence == other.absence
 
 
-def starter_behaviour(reference: Reference, index: int, sandbox: Sandbox) -> Behaviour | None:
-    if index not in reference.known.starter:
-        starter = Program(reference, reference.lesson.starter, sandbox, family=reference)
-        reference.known.starter[index] = behaviour_of(starter.attempt(index))
-    return reference.known.starter[index]
-
-
-def mistake_behaviour(reference: Reference, number: int, index: int, sandbox: Sandbox) -> Behaviour | None:
-    if (number, index) not in reference.known.mistakes:
-        files = reference.lesson.spec.mistakes[number].apply(reference.lesson.solution)
-        program = Program(reference, files, sandbox, family=reference)
-        reference.known.mistakes[number, index] = behaviour_of(program.attempt(index))
-    return reference.known.mistakes[number, index]
-
-
-def known_mistake(attempt: Attempt, others: list[Attempt]) -> Explanation | None:
+def known_mistake(attempt: Attempt, others: list[Attempt]) -> Diagnosis | None:
     """The lesson's mistake that gives the same answer on every input. The other checks break a tie."""
-    reference, sandbox = attempt.program.reference, attempt.program.sandbox
+    reference, sandbox = attempt.reference, attempt.program.sandbox
 
     def agrees(number: int, on: Attempt) -> bool:
-        theirs = mistake_behaviour(reference, number, on.index, sandbox)
+        theirs = _mistake_behaviour(reference, number, on.index, sandbox)
         return theirs is None if on.passed else _behaves_like(on, theirs)
 
     # A mistake that would have failed an earlier check is not this student's, however alike they look from here on.
     step_of = reference.lesson.step_of
     cleared = [other for other in others if other.passed and step_of[other.index] <= step_of[attempt.index]]
     best, most_support = None, -1
-    for number, say in enumerate(reference.known.says):
+    for number, say in enumerate(reference.says):
         if all(agrees(number, on) for on in (attempt, *cleared)):
             support = sum(agrees(number, other) for other in others)
             if support > most_support:
-                best, most_support = Explanation(say.strip(), "known"), support
+                best, most_support = Diagnosis(say.strip(), "known"), support
             if support == len(others):
                 break
     return best

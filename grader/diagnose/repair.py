@@ -7,34 +7,35 @@ from msgspec.structs import replace
 
 from checks.source import Function, mentions, tree_of, words
 from checks.values import entries
+from grader.diagnose.diagnosis import Diagnosis
 from grader.diagnose.edits import SmallEdit, small_edits
-from grader.diagnose.explanation import Explanation
-from grader.judge.attempt import Attempt, Program
+from grader.judge.attempt import Attempt, try_check
+from grader.judge.program import Program
 
 SECONDS = 0.35
 _ENOUGH = 3
 _MOST_SOURCE = 50_000
 
 
-def find_repair(attempt: Attempt, others: list[Attempt]) -> Explanation | None:
+def find_repair(attempt: Attempt, others: list[Attempt]) -> Diagnosis | None:
     """An edit counts when it passes the attempt's check and each of the `others`."""
     wanted = {entry for trial in attempt.trials for entry in entries(trial.wanted)[:9]}
     if len(attempt.trials) < _ENOUGH and len(wanted) < _ENOUGH:
         return None  # Some edit would hit so small a target by chance.
     program, deadline = attempt.program, time.monotonic() + SECONDS
-    lesson, family = program.reference.lesson, object()
+    lesson, shared_worker = program.reference.lesson, object()
     for file in (name for name in lesson.editable if len(program.files[name]) <= _MOST_SOURCE):
         source = program.files[file]
         for edit in small_edits(source, lesson.starter[file], _suspects(source, attempt)):
             left = deadline - time.monotonic()
             if left < attempt.case.seconds:
                 return None
-            edited = Program(program.reference, program.files | {file: edit.source}, program.sandbox, family)
+            edited = Program(program.reference, program.files | {file: edit.source}, program.sandbox, shared_worker)
             if not _looks_promising(edited, attempt, min(left, _patience(attempt))):
                 continue
-            retried = ((needed, edited.attempt(needed.index, _patience(needed))) for needed in (attempt, *others))
+            retried = ((needed, try_check(edited, needed.index, _patience(needed))) for needed in (attempt, *others))
             if all(new.flawless or (new.passed and old.later_crash) for old, new in retried):
-                return Explanation(_advice(edit), "repair", file, edit.line)
+                return Diagnosis(_advice(edit), "repair", file, edit.line)
     return None
 
 
@@ -48,7 +49,7 @@ def _looks_promising(edited: Program, attempt: Attempt, seconds: float) -> bool:
     if probe is None:
         return True
     count = next((number for number, trial in enumerate(attempt.trials, 1) if not trial.passed), 1)
-    seen = edited.observe(attempt.index, replace(probe, settings=probe.settings[:count]), seconds)
+    seen = edited.observe(attempt.index, replace(probe, trials=probe.trials[:count]), seconds)
     return not Attempt(edited, attempt.index, seen).failing
 
 
@@ -87,7 +88,7 @@ def _suspects(source: bytes, attempt: Attempt) -> list[set[int]]:
     """The lines that give the failing result, then those that they depend on, and so on; then all others."""
     body = tree_of(source).body
     waiting = [inner for node in body for inner in (node.body if isinstance(node, ast.ClassDef | ast.If) else [node])]
-    names = words(attempt.case.probe.code) if attempt.case.probe else set()
+    names = words(attempt.evaluation.code) if attempt.evaluation else set()
     line = dict(attempt.smallest.rows).get("yours", "") if attempt.check.reads_output else ""
     groups = []
     while near := [node for node in waiting if _defines(node) & names or _prints(node, line)]:

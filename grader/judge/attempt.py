@@ -1,62 +1,83 @@
-"""One program, tried on a lesson's checks."""
+"""One program, tried on one check."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from zlib import crc32
 
 from msgspec.structs import replace
 
 from checks.base import CheckFault, Trial
-from checks.observation import Failure, Files, Observation, Probe
-from checks.values import Array, Other, Value, size
+from checks.observation import CheckProbe, Evaluate, Failure, Observation, RunScript
+from checks.source import line_at
+from checks.values import Array, Other, Value, class_of, size
 from grader.errors import LessonError
-from grader.judge.reference import Reference
-from grader.sandbox.sandbox import Sandbox
+from grader.judge.program import Program
 
 
-class Program:
-    """Files to run. Variants of one program name a `family`: they share a worker, and get a short time limit."""
+def try_check(program: Program, index: int, seconds: float | None = None) -> "Attempt":
+    probe = program.reference.cases[index].probe
+    if probe is None:
+        return Attempt(program, index, [])
+    for earlier, seen in program.seen:
+        if earlier == probe:
+            return Attempt(program, index, seen)
+    is_first_run = not program.sandbox.has_worker_for(program.owner(index))
+    attempt = Attempt(program, index, program.observe(index, probe, seconds))
+    has_hit_limit = any(one.failure and one.failure.limit for one in attempt.seen[-1:])
+    if program.may_leave_traces and not attempt.flawless and not has_hit_limit:
+        attempt = _confirmed(attempt, probe, is_first_run=is_first_run)
+    if seconds is None or not has_hit_limit:
+        program.seen.append((probe, attempt.seen))
+    return attempt
 
-    def __init__(self, reference: Reference, own: Files, sandbox: Sandbox, family: object = None) -> None:
-        self.reference, self.sandbox = reference, sandbox
-        self.files = reference.lesson.program(own)
-        self.is_variant = family is not None
-        # A submission's worker that has seen hidden inputs never runs a visible check, whose output the student reads.
-        self.owners = {False: family or object(), True: family or object()}
-        self.seen: list[tuple[Probe, list[Observation]]] = []
 
-    def attempt(self, index: int, seconds: float | None = None) -> "Attempt":
-        case = self.reference.cases[index]
-        if case.probe is None:
-            return Attempt(self, index, [])
-        seen = next((seen for probe, seen in self.seen if probe == case.probe), None)
-        if seen is None:
-            seen = self.observe(index, case.probe, seconds)
-            if seconds is None or not seen[-1].failure or seen[-1].failure.limit != "time":
-                self.seen.append((case.probe, seen))
-        return Attempt(self, index, seen)
+def _confirmed(attempt: "Attempt", probe: CheckProbe, *, is_first_run: bool) -> "Attempt":
+    """Runs share a process, where Python would start a new one for each. So a failure counts once it repeats alone."""
+    program, index = attempt.program, attempt.index
+    number = next((n for n, trial in enumerate(attempt.trials) if not trial.passed or attempt.later_crash), 0)
+    if is_first_run and (number == 0 or not program.loads_each_trial(probe)):
+        return attempt
+    if program.loads_each_trial(probe):
+        again = Attempt(program, index, [*attempt.seen[:number], program.observe_alone(index, probe, number)])
+        if again.flawless_so_far:
+            return Attempt(program, index, _each_alone(program, index, probe))
+    else:
+        program.sandbox.release()
+        again = Attempt(program, index, program.observe(index, probe))
+        if again.answers != attempt.answers or again.flawless:
+            return again
+    # A script that fails just the same alone is taken at its word from here on. A notebook's checks share much more.
+    program.may_leave_traces = program.has_notebook()
+    return attempt
 
-    def observe(self, index: int, probe: Probe, seconds: float | None = None) -> list[Observation]:
-        reference = self.reference
-        limit = seconds or (reference.short_limit(index) if self.is_variant else reference.lesson.spec.timeout)
-        owner = self.owners[reference.lesson.checks[index].hidden]
-        for _ in range(2):  # A worker that the system killed is no fault of the program's, so a crash must repeat.
-            seen = self.sandbox.observe(owner, self.files, probe, limit, reference.reply_budget(index))
-            if not seen[-1].failure or seen[-1].failure.limit != "crash":
-                break
-        return seen
+
+def _each_alone(program: Program, index: int, probe: CheckProbe) -> list[Observation]:
+    seen = []
+    for number in range(len(probe.trials)):
+        seen.append(program.observe_alone(index, probe, number))
+        if seen[-1].failure and seen[-1].failure.ends_probe:
+            break
+    return seen
 
 
 class Attempt:
-    """One program on one check.
-
-    When the file crashes after doing what this check looks at, that work is judged, and `later_crash` holds the crash.
-    """
+    """When the file crashes after doing what the check looks at, that work is judged. `later_crash` is the crash."""
 
     def __init__(self, program: Program, index: int, seen: list[Observation], *, forgiving: bool = True) -> None:
         self.program, self.index, self.seen = program, index, seen
-        self.check, self.case = program.reference.lesson.checks[index], program.reference.cases[index]
+        self.reference = program.reference
+        self.check, self.case = self.reference.lesson.checks[index], self.reference.cases[index]
+        probe = self.case.probe
+        self.evaluation = probe if isinstance(probe, Evaluate) else None
+        self.script = probe if isinstance(probe, RunScript) else None
         self.trials = self._judge(seen)
+        if any(map(self._is_set_back, self.trials)):
+            causes = (
+                (one, one.setback if self._is_set_back(t) else one.failure)
+                for one, t in zip(seen, self.trials, strict=False)
+            )
+            self.trials = self._judge([replace(one, failure=cause) for one, cause in causes])
         self.later_crash = None
         crashes = [trial.seen.failure for trial in self.trials if trial.seen.failure and not trial.passed]
         if forgiving and crashes and all(crash.survived for crash in crashes):
@@ -70,10 +91,23 @@ class Attempt:
     def flawless(self) -> bool:
         return self.passed and self.later_crash is None
 
+    @property
+    def flawless_so_far(self) -> bool:
+        return not self.failing and self.later_crash is None
+
+    def _is_set_back(self, trial: Trial) -> bool:
+        """Whether the trial fails because of a notebook cell that had failed before it."""
+        seen = trial.seen
+        if trial.passed or seen.setback is None:
+            return False
+        if seen.failure and seen.failure.frames:
+            return seen.setback.is_obstacle and not seen.failure.limit
+        return self.evaluation is not None or trial.is_blank
+
     def _was_finished(self, trial: Trial, crash: Failure) -> bool:
         """Whether a wrong result is complete, and so more likely the crash's cause than its effect."""
-        probe = self.case.probe
-        if probe is None or not crash.frames or not probe.code:
+        probe = self.evaluation
+        if probe is None or not crash.frames or crash.is_obstacle:
             return False
         if trial.yours is None and not probe.code.isidentifier():
             return False
@@ -83,21 +117,17 @@ class Attempt:
 
     def _judge(self, seen: list[Observation]) -> list[Trial]:
         try:
-            return self.check.judge(self.case, seen, self.program.files)
+            return self.check.judge(self.case, seen, self.program.own_files(also=self.check.file))
         except CheckFault as fault:
-            raise LessonError(f"{self.program.reference.lesson.place(self.check.line)}: {fault}") from fault
+            raise LessonError(f"{self.reference.lesson.place(self.check.line)}: {fault}") from fault
 
     def tests_the_same_code(self, other: "Attempt") -> bool:
-        own, theirs = self.case.probe, other.case.probe
-        return bool(own and theirs and own.code and own.file == theirs.file and set(own.names) == set(theirs.names))
+        own, theirs = self.evaluation, other.evaluation
+        return bool(own and theirs and own.file == theirs.file and set(own.names) == set(theirs.names))
 
     @cached_property
     def smallest(self) -> Trial:
-        """The failing trial that is easiest to follow. A limit that was hit comes before all else."""
-        last = self.trials[-1]
-        if last.seen.failure and last.seen.failure.limit:
-            return last
-        return min(self.failing or self.trials, key=_effort)
+        return easiest(self.failing or self.trials)
 
     @property
     def failure(self) -> Failure | None:
@@ -105,21 +135,15 @@ class Attempt:
 
     @cached_property
     def answers(self) -> tuple[Value, ...]:
-        """What the program did in each trial, in a form that another program's can equal."""
-        return tuple(map(self._answer, self.trials))
+        return answers_in([replace(trial, seen=self.comparable(trial.seen)) for trial in self.trials])
 
-    def _answer(self, trial: Trial) -> Value:
-        failure = trial.seen.failure
-        if failure is None or trial.passed:
-            return trial.yours
-        if failure.limit:
-            return Other("object", f"{failure.limit} limit")
-        # "invalid syntax" says nothing without its line. A digest keeps the solution's words out of a recording.
-        text = failure.message
-        if "SyntaxError" in failure.bases and failure.frames:
-            lines = self.program.files.get(failure.frames[-1].file, b"").splitlines()
-            text += repr(lines[failure.frames[-1].line - 1 : failure.frames[-1].line])
-        return Other("object", f"{failure.kind} {crc32(text.encode()):08x}")
+    def comparable(self, seen: Observation) -> Observation:
+        """ "invalid syntax" says nothing without its line. A digest keeps the solution's words out of a recording."""
+        failure = seen.failure
+        if not failure or "SyntaxError" not in failure.bases or not failure.frames:
+            return seen
+        line = line_at(self.program.files.get(failure.frames[-1].file, b""), failure.frames[-1].line)
+        return replace(seen, failure=replace(failure, message=f"{crc32(f'{failure.message}{[line]!r}'.encode()):08x}"))
 
     def number_of(self, trial: Trial) -> int:
         return next(number for number, own in enumerate(self.trials) if own is trial)
@@ -128,11 +152,37 @@ class Attempt:
         """Run one trial by itself, on freshly loaded modules."""
         probe = self.case.probe
         assert probe
-        number = self.number_of(trial)
-        setting = probe.settings[number]
-        lead = probe.settings[:1] if setting.swaps else ()  # Swapping needs a run as written first.
-        alone = replace(probe, settings=(*lead, *[setting] * times), trace=trace, seed=probe.seed + number + seed)
-        return self.program.observe(self.index, alone, self.program.reference.short_limit(self.index))[len(lead) :]
+        inputs = probe.trials[self.number_of(trial)]
+        lead = probe.trials[:1] if inputs.swaps else ()  # Swapping needs a run as written first.
+        repeats = (replace(inputs, seed=inputs.seed + seed + number) for number in range(times))
+        alone = replace(probe, trials=(*lead, *repeats), trace=trace, watched=probe.watched if lead else ())
+        if self.program.has_notebook():
+            self.program.sandbox.release()
+        return self.program.observe(self.index, alone, self.reference.short_limit(self.index))[len(lead) :]
+
+
+def easiest(trials: Sequence[Trial]) -> Trial:
+    """The one that is easiest to follow. An obstacle or a limit comes before all else."""
+    for trial in reversed(trials):
+        if trial.seen.failure and (trial.seen.failure.limit or trial.seen.failure.is_obstacle):
+            return trial
+    return min(trials, key=_effort)
+
+
+def answers_in(trials: Sequence[Trial]) -> tuple[Value, ...]:
+    """What a program did in each trial, in a form that another program's can equal."""
+    return tuple(map(_answer, trials))
+
+
+def _answer(trial: Trial) -> Value:
+    failure = trial.seen.failure
+    if failure is None or trial.passed:
+        is_other_class = class_of(trial.yours) and class_of(trial.yours) != class_of(trial.wanted)
+        return Other("object", class_of(trial.yours)) if is_other_class else trial.yours
+    if failure.limit:
+        return Other("object", f"{failure.limit} limit")
+    digest = failure.message if "SyntaxError" in failure.bases else f"{crc32(failure.message.encode()):08x}"
+    return Other("object", f"{failure.kind} {digest}")
 
 
 def _effort(trial: Trial) -> tuple[int, int]:

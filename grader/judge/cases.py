@@ -1,29 +1,31 @@
-"""Drawing each check's inputs, and observing the solution on them."""
+"""Observing the solution on each check's inputs, and making the case that submissions are judged by."""
 
 import ast
 import time
-from zlib import crc32
 
 from msgspec.structs import replace
 
-from checks.base import Case, CheckFault, Expressions, RunningCheck
-from checks.observation import Failure, Inputs, Observation, Probe, Setting
+from checks import closeness
+from checks.base import Case, CheckFault, RunningCheck
+from checks.imports import reached
+from checks.observation import CheckProbe, Differentiate, Evaluate, Failure, Inputs, Observation, Probe, RunScript
 from checks.show import show
-from checks.source import Function, bound_names, free_names, is_builtin, tree_of, words
+from checks.source import Function, defined_names, free_names, is_builtin, mentions, tree_of, words
 from checks.text import visible
-from checks.values import Group, Other, code_of, first_object
 from grader import limits
 from grader.course.model import Lesson
-from grader.errors import LessonError
+from grader.course.recording import RecordedCheck, recorded_run
+from grader.errors import LearnError, LessonError
+from grader.judge.inputs import draw_inputs, with_trials
+from grader.judge.libraries import LessonLibraries, install_command
+from grader.judge.swaps import built_values, observe_with_swaps
 from grader.sandbox.sandbox import Sandbox
 
 PRACTICE_SEED = 0
-# For numpy's global generator. No student would pick it, so a forgotten seed never passes by luck.
-_GLOBAL_SEED = 730_519_211
 
 
-def observe_solution(lesson: Lesson, sandbox: Sandbox, seed: int) -> tuple[Case, ...]:
-    observer = _Observer(lesson, sandbox, seed)
+def observe_solution(lesson: Lesson, libraries: LessonLibraries, sandbox: Sandbox, seed: int) -> tuple[Case, ...]:
+    observer = _Observer(lesson, libraries, sandbox, seed)
     cases = []
     for check in lesson.checks:
         try:
@@ -34,115 +36,132 @@ def observe_solution(lesson: Lesson, sandbox: Sandbox, seed: int) -> tuple[Case,
     return tuple(cases)
 
 
+def case_from(recorded: RecordedCheck, check: RunningCheck, lesson: Lesson) -> Case:
+    """From the bare facts of the solution's run, which are all that a students' edition has."""
+    probe = with_trials(check.probe(), check, recorded.inputs, recorded.originals)
+    if isinstance(probe, RunScript):
+        probe = replace(probe, is_given=probe.file not in lesson.editable)
+    else:
+        probe = replace(probe, names=recorded.names, afresh=recorded.afresh)
+    wanted = tuple(run.observation() for run in recorded.wanted)
+    found = [numbers for seen in wanted for numbers in check.quantities(seen)]
+    surroundings, bits = _magnitudes(probe, wanted)
+    noise = recorded.noise
+    if noise is None:
+        noise = closeness.noise_between(found, None, closeness.noise_ceiling(found, surroundings, bits))
+    scales = closeness.scales_of(found, noise, surroundings)
+    return Case(probe, recorded.inputs, wanted, recorded.seconds, recorded.originals, scales, bits, recorded.errors)
+
+
+def _magnitudes(probe: CheckProbe, wanted: tuple[Observation, ...]) -> tuple[float, int]:
+    """The largest number that the code is handed, and the bits of the narrowest float that goes in or comes out."""
+    handed = [value for trial in probe.trials for value in (trial.given | trial.swaps).values()]
+    bits = min(closeness.narrowest(handed), closeness.narrowest(seen.value for seen in wanted))
+    return closeness.largest(handed), bits
+
+
 def _recipe(check: RunningCheck) -> str:
     """All that decides a check's case. Checks with one recipe share one run."""
     inputs = (check.given, check.examples, check.rerun_with, check.trials, check.stdin, check.hidden)
-    return repr((check.target(), check.reference_code(), type(check), inputs))
+    return repr((check.probe(), check.solution_probe(), type(check), getattr(check, "wrt", None), inputs))
 
 
 class _Observer:
-    def __init__(self, lesson: Lesson, sandbox: Sandbox, seed: int) -> None:
+    def __init__(self, lesson: Lesson, libraries: LessonLibraries, sandbox: Sandbox, seed: int) -> None:
         self.lesson, self.sandbox, self.seed = lesson, sandbox, seed
         self.files = lesson.program(lesson.solution) | lesson.private
-        self.owners = {False: object(), True: object()}  # as for a submission
+        self.delivery = libraries.delivery(self.files, also=["numpy.random"])
+        self.owners = {False: object(), True: object()}  # Visible and hidden checks run apart, as a submission's do.
         self.cases: dict[str, Case] = {}
-
-    def observe(self, check: RunningCheck, probe: Probe) -> list[Observation]:
-        return self.sandbox.observe(self.owners[check.hidden], self.files, probe, self.lesson.spec.timeout)
 
     def case(self, check: RunningCheck) -> Case:
         if (key := _recipe(check)) not in self.cases:
             self.cases[key] = self._new_case(check)
         return self.cases[key]
 
+    def _observe(self, check: RunningCheck, probe: Probe) -> list[Observation]:
+        return self.sandbox.observe(self.owners[check.hidden], self.delivery, probe, self.lesson.spec.timeout)
+
+    def _run(self, check: RunningCheck, probe: CheckProbe) -> list[Observation]:
+        return observe_with_swaps(lambda part: self._observe(check, part), probe, None)
+
     def _new_case(self, check: RunningCheck) -> Case:
-        inputs = self._draw(check)
-        file, code = check.target()
+        inputs = draw_inputs(check, self.seed, lambda probe: self._observe(check, probe))
+        probe = self._completed(check.solution_probe(), check, inputs)
+        self.sandbox.start_worker(self.owners[check.hidden], self.delivery)
         started = time.monotonic()
-        wanted = self.observe(check, self._probe(check, file, check.reference_code(), inputs))
+        seen = self._run(check, probe)
         seconds = time.monotonic() - started
-        for drawn, seen in zip(inputs, wanted, strict=False):
-            if seen.failure and not check.tolerates(seen.failure):
-                given = ", ".join(f"{name} = {show(value)}" for name, value in drawn.items())
-                raise CheckFault(f"The solution {_what_went_wrong(seen.failure)}" + f"\nInputs: {given}" * bool(given))
-        if check.reads_output and any(len(seen.printed.encode()) > 2 * limits.PRINTED_KEPT for seen in wanted):
-            raise CheckFault("The solution prints more than 256 kB, which is too much to compare.")
-        originals = wanted[0].originals
+        self._require_sound(check, inputs, seen)
+        originals = built_values(seen[0].sites)
         for name in check.rerun_with.keys() - originals.keys():
             if not any(name in words(other) for other in check.rerun_with.values()):
-                raise CheckFault(f"`rerun_with` names `{name}`, but the solution's {file} never sets it.")
-        probe = self._probe(check, file, code, inputs)
-        settings = (replace(s, swaps={n: v for n, v in s.swaps.items() if n in originals}) for s in probe.settings)
-        kept = (Observation(seen.value, seen.printed * check.reads_output, _bare(seen.failure)) for seen in wanted)
-        return Case(replace(probe, settings=tuple(settings), originals=originals), inputs, tuple(kept), seconds)
+                raise CheckFault(f"`rerun_with` names `{name}`, but the solution's {probe.file} never sets it.")
+        wanted, errors = zip(*map(check.read_solution, seen), strict=True)
+        own = self._completed(check.probe(), check, inputs)
+        recorded = RecordedCheck(
+            inputs=inputs,
+            wanted=tuple(recorded_run(one, with_output=check.reads_output) for one in wanted),
+            seconds=seconds,
+            names=own.names if isinstance(own, Evaluate) else (),
+            afresh=isinstance(own, Evaluate) and own.afresh,
+            originals=originals,
+            noise={} if isinstance(probe, Differentiate) else self._noise(check, probe, wanted),
+            errors=errors if any(errors) else (),
+        )
+        return case_from(recorded, check, self.lesson)
 
-    def _probe(self, check: RunningCheck, file: str, code: str, inputs: tuple[Inputs, ...]) -> Probe:
-        """The worker gets only the inputs that the code uses, so a condition can keep labels to itself."""
-        used = words(code)
-        for name, value in reversed(inputs[-1].items()):
-            if name in used:
-                used |= words(code_of(value))
-        settings = []
-        for drawn in inputs:
-            stdin = drawn.get("stdin", check.stdin)
-            if not isinstance(stdin, str | None):
-                raise CheckFault("The given named `stdin` must be a string.")
-            swaps = {name: value for name, value in drawn.items() if name in check.rerun_with}
-            given = {name: value for name, value in drawn.items() if name in used and name not in swaps}
-            settings.append(Setting(given, swaps, stdin))
-        free = [name for name in free_names(code) if name != "np" and name not in settings[0].given]
-        redefined = self._top_level_names(file) if any(map(is_builtin, free)) else set()
+    def _require_sound(self, check: RunningCheck, inputs: tuple[Inputs, ...], seen: list[Observation]) -> None:
+        for drawn, one in zip(inputs, seen, strict=False):
+            if one.failure and not check.tolerates(one.failure):
+                if module := one.failure.missing_library:
+                    raise LearnError(
+                        f"{self.lesson.id} needs the library `{module}`, which is not installed. "
+                        f"Install it with `{install_command(module)}`."
+                    )
+                given = ", ".join(f"{name} = {show(value)}" for name, value in drawn.items())
+                fault = f"The solution {_what_went_wrong(one.failure)}"
+                raise CheckFault(f"{fault}\nInputs: {given}" if given else fault)
+        if check.reads_output and any(len(one.printed.encode()) > 2 * limits.PRINTED_KEPT for one in seen):
+            raise CheckFault("The solution prints more than 256 kB, which is too much to compare.")
+
+    def _noise(self, check: RunningCheck, probe: CheckProbe, wanted: tuple[Observation, ...]) -> dict[str, float]:
+        """Whether a tiny result is true or is rounding noise shows when the solution rounds another way."""
+        found = [numbers for seen in wanted for numbers in check.quantities(seen)]
+        ceiling = closeness.noise_ceiling(found, *_magnitudes(probe, wanted))
+        if not closeness.has_small(found, ceiling):
+            return {}
+        noise: dict[str, float] = {}
+        for rounded in replace(probe, rounding=1), replace(probe, rounding=-1):
+            again = (numbers for seen in self._run(check, rounded) for numbers in check.quantities(seen))
+            for place, moved in closeness.noise_between(found, again, ceiling).items():
+                noise[place] = max(moved, noise.get(place, 0.0))
+        self.sandbox.release()  # What a library has worked out in the meantime is rounded the other way too.
+        return noise
+
+    def _completed(self, probe: CheckProbe, check: RunningCheck, inputs: tuple[Inputs, ...]) -> CheckProbe:
+        probe = with_trials(probe, check, inputs, check.rerun_with)
+        if isinstance(probe, RunScript):
+            return probe
+        free = [name for name in free_names(probe.code) if name != "np" and name not in probe.trials[0].given]
+        body = tree_of(self.files[probe.file]).body
+        redefined = {name for statement in body for name in defined_names(statement)}
         names = tuple(name for name in free if not is_builtin(name) or name in redefined)
-        return Probe(file, code, tuple(settings), names=names, seed=_GLOBAL_SEED)
+        loaded = reached([probe.file], self.files, self.files.__getitem__)
+        return replace(probe, names=names, afresh=not any(map(self._acts_as_it_loads, loaded)))
 
-    def _top_level_names(self, file: str) -> set[str]:
-        body = tree_of(self.files[file]).body
-        own = ({node.name} if isinstance(node, Function | ast.ClassDef) else bound_names(node) for node in body)
-        return {name for names in own for name in names}
-
-    def _draw(self, check: RunningCheck) -> tuple[Inputs, ...]:
-        plans = [check.given | example for example in check.examples]
-        if check.stdin is not None and "stdin" in check.given:
-            plans.insert(0, check.given | {"stdin": repr(check.stdin)})
-        if (plans[0].keys() & check.rerun_with.keys()) if plans else (check.rerun_with or not check.given):
-            plans.insert(0, check.given)  # The script as written comes first.
-        drawn = check.given | check.rerun_with
-        varies = any(words(code) & {"rng", "random"} for code in drawn.values())
-        if drawn:
-            plans += [drawn] * (check.trials if varies else 1)
-        if not any(plans):
-            return tuple({} for _ in plans)
-        stream = crc32(repr((drawn, check.hidden)).encode())
-        edges = {len(plans) - 2: "lowest", len(plans) - 1: "highest"} if varies and check.trials >= 6 else {}
-        settings = (_drawing(plan, (self.seed % 2**63, stream, n), edges.get(n)) for n, plan in enumerate(plans))
-        seen = self.observe(check, Probe("", "__drawn", tuple(settings), seed=(self.seed + stream) % 2**32))
-        return tuple(_inputs(plan, observation) for plan, observation in zip(plans, seen, strict=False))
-
-
-def _drawing(plan: Expressions, seed: tuple[int, ...], edge: str | None) -> Setting:
-    codes = {"rng": f"__generator(__seed, {edge!r})", **plan, "__drawn": "[" + ", ".join(plan) + "]"}
-    return Setting({"__seed": Group("list", seed)} | {name: Other("code", code) for name, code in codes.items()})
-
-
-def _inputs(plan: Expressions, seen: Observation) -> Inputs:
-    if seen.failure or not isinstance(seen.value, Group):
-        cause = seen.failure and (seen.failure.message or f"It hit the {seen.failure.limit} limit")
-        raise CheckFault(f"The inputs cannot be drawn. {cause}")
-    inputs = dict(zip(plan, seen.value.items, strict=True))
-    for name, value in inputs.items():
-        if kind := first_object(value):
-            if "rng" in words(plan[name]):
-                raise CheckFault(f"`{name}` is a {kind} object. Draw plain data with rng, and build on it in `value`.")
-            inputs[name] = Other("code", plan[name].strip())
-    return inputs
-
-
-def _bare(failure: Failure | None) -> Failure | None:
-    return failure and Failure(failure.kind, failure.message, bases=failure.bases)
+    def _acts_as_it_loads(self, file: str) -> bool:
+        """Whether importing the file may print or set a seed, which a check may then rely on."""
+        body = tree_of(self.files[file]).body if file.endswith(".py") else []
+        acting = {"print", "seed", *(line.name for line in body if isinstance(line, Function | ast.ClassDef))}
+        runs = (mentions(line) for line in body if not isinstance(line, Function | ast.ClassDef))
+        return any(used & acting and "__name__" not in used for used in runs)
 
 
 def _what_went_wrong(failure: Failure) -> str:
     at = f" at {failure.frames[-1].file}, line {failure.frames[-1].line}" if failure.frames else ""
     if failure.limit:
         return f"hits the {failure.limit} limit{at}."
+    if failure.refused:
+        return f"is stopped by containment{at}: it tries to {visible(failure.refused)}."
     return f"raises {failure.kind}{at}: {visible(failure.message)}"

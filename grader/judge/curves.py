@@ -4,12 +4,12 @@ import ast
 
 from msgspec import Struct
 
-from checks.observation import Observation, Probe, Setting
+from checks.observation import Evaluate, Observation, TrialInput
 from checks.source import split_result
 from checks.values import Group, Other, grid
 from grader import limits
 from grader.course.model import Plot
-from grader.judge.attempt import Program
+from grader.judge.program import Program
 
 _LARGEST = 1e100
 
@@ -22,12 +22,13 @@ class Curve(Struct, frozen=True):
 
 def curves_of(plot: Plot, program: Program) -> list[Curve]:
     owner, seconds = object(), program.reference.lesson.spec.timeout
-    setting = Setting({"x": Other("code", plot.x or "None")})
+    trial = TrialInput({"x": Other("code", plot.x or "None")})
     curves = []
     for label, code in plot.curves.items():
         statements, heights = map(ast.unparse, split_result(code))
-        probe = Probe(plot.file, f"{statements}\n(np.copy(x), ({heights}))", (setting,))
-        curves.append(_curve(label, program.sandbox.observe(owner, program.files, probe, seconds, limits.REPLIES)[0]))
+        probe = Evaluate(file=plot.file, code=f"{statements}\n(np.copy(x), ({heights}))", trials=(trial,))
+        seen = program.sandbox.observe(owner, program.delivery, probe, seconds, limits.REPLIES, program.skipped)
+        curves.append(_curve(label, seen[0]))
     return curves
 
 

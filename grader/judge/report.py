@@ -8,6 +8,8 @@ from msgspec.structs import asdict, replace
 from checks.base import Rows
 
 Status = Literal["passed", "failed", "not_started", "error", "blocked"]
+# What kept the work from being judged, through no fault in it. `lesson` is a library that the lesson itself needs.
+Obstacle = Literal["containment", "library", "lesson"]
 
 JSON_FORMAT = 1
 
@@ -22,7 +24,7 @@ class CheckResult(Struct, frozen=True, kw_only=True):
     hidden: bool
 
 
-class Finding(Struct, frozen=True, kw_only=True):
+class Feedback(Struct, frozen=True, kw_only=True):
     """The one thing to fix first. Its text holds no control characters other than newline."""
 
     step: int
@@ -35,6 +37,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     line: int | None = None
     hidden: bool = False
     behaviour: str = ""  # equal for submissions that go wrong in the same way
+    obstacle: Obstacle | None = None
 
     @property
     def message(self) -> str:
@@ -46,14 +49,17 @@ class Finding(Struct, frozen=True, kw_only=True):
 class Report(Struct, frozen=True, kw_only=True):
     lesson: str
     checks: tuple[CheckResult, ...]
-    feedback: Finding | None
+    feedback: Feedback | None
 
     @property
     def passed(self) -> bool:
         return all(check.status == "passed" for check in self.checks)
 
     @property
-    def score(self) -> float:
+    def score(self) -> float | None:
+        """None when an obstacle stopped the work, which is not a zero."""
+        if self.feedback and self.feedback.obstacle:
+            return None
         return tidy(sum(check.score for check in self.checks))
 
     @property
@@ -69,7 +75,16 @@ class Report(Struct, frozen=True, kw_only=True):
         feedback = self.feedback
         if feedback and feedback.hidden:
             summary = "Your code passes every check that you can see, but not a hidden one."
-            feedback = Finding(step=feedback.step, status="failed", summary=summary, file=feedback.file, hidden=True)
+            if feedback.obstacle:
+                summary = "In a hidden check, your code needs something that this machine does not have or allow."
+            feedback = Feedback(
+                step=feedback.step,
+                status="failed",
+                summary=summary,
+                file=feedback.file,
+                hidden=True,
+                obstacle=feedback.obstacle,
+            )
         return replace(self, checks=checks, feedback=feedback)
 
     def as_json(self) -> dict[str, Any]:

@@ -20,10 +20,10 @@ class Launcher:
         with suppress(OSError):
             self.control.sendall(wire.frame(setup))
 
-    def start(self, preload: int) -> "Forked":
+    def start(self, libraries: wire.Libraries) -> "Forked":
         ours, theirs = socket.socketpair()
         with theirs, suppress(OSError):
-            socket.send_fds(self.control, [bytes([preload])], [theirs.fileno()])
+            socket.send_fds(self.control, [wire.frame(wire.Libraries(libraries.trusted))], [theirs.fileno()])
         return Forked(ours, self)
 
     def close(self) -> None:
@@ -64,4 +64,4 @@ class Forked:
     def end(self) -> None:
         self.channel.close()
         with suppress(OSError):
-            self.control.send(wire.STOP)
+            self.control.sendall(wire.frame(wire.Libraries()))

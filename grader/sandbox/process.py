@@ -7,7 +7,7 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from grader.errors import LearnError
-from grader.worker.wire import Setup
+from grader.worker.wire import Libraries, Setup
 
 
 class Process(Protocol):
@@ -25,8 +25,8 @@ class Process(Protocol):
     def end(self) -> None: ...
 
 
-class Starter(Protocol):
-    def start(self, preload: int) -> Process: ...
+class ProcessSource(Protocol):
+    def start(self, libraries: Libraries) -> Process: ...
 
     def close(self) -> None: ...
 

@@ -3,19 +3,17 @@
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from threading import Event
 
-from checks.observation import Files, Observation, Probe, code_mentions
+from checks.observation import Failure, Observation, Probe
 from grader import limits
 from grader.sandbox import start
-from grader.sandbox.process import Starter
+from grader.sandbox.process import ProcessSource
 from grader.sandbox.worker import Worker
+from grader.storage import cache_folder
 from grader.worker import wire
-
-
-def _libraries(files: Files, probe: Probe) -> int:
-    return wire.RANDOM * probe.may_draw_random(files) | wire.PLOTTING * code_mentions(files, b"matplotlib")
 
 
 class Sandbox:
@@ -25,17 +23,18 @@ class Sandbox:
     """
 
     def __init__(self, forbidden: Iterable[Path] = (), *, user: int | None = None, cancel: Event | None = None) -> None:
-        paths = tuple(os.fsencode(os.path.abspath(path)) for path in (*forbidden, Path(start.ROOT, "lessons")))
-        setup = wire.Setup(b"", paths, os.environ.get("LEARN_CONTAINMENT") != "off", user)
-        self.starter: Starter
+        secret = (*forbidden, Path(start.ROOT, "lessons"), cache_folder())
+        paths = tuple(os.fsencode(os.path.abspath(path)) for path in secret)
+        setup = wire.Setup(b"", paths, _plotting_cache(), os.environ.get("LEARN_CONTAINMENT") != "off", user)
+        self.source: ProcessSource
         if sys.platform == "linux" and start.CAN_FORK:
             from grader.sandbox.forked import Launcher
 
-            self.starter = Launcher(setup)
+            self.source = Launcher(setup)
         else:
             from grader.sandbox.spawned import Spawner
 
-            self.starter = Spawner(setup)
+            self.source = Spawner(setup)
         self.cancel = cancel or Event()
         self.worker: Worker | None = None
         self.owner: object = None
@@ -45,21 +44,25 @@ class Sandbox:
 
     def __exit__(self, *_: object) -> None:
         self.dismiss()
-        self.starter.wait()
+        self.source.wait()
 
     def dismiss(self) -> None:
         """Let the processes start to exit. Leaving the `with` block waits until they have."""
         self.release()
-        self.starter.close()
+        self.source.close()
 
     def observe(
-        self, owner: object, files: Files, probe: Probe, seconds: float, budget: int = limits.REFERENCE_REPLIES
+        self,
+        owner: object,
+        delivery: wire.Delivery,
+        probe: Probe,
+        seconds: float,
+        budget: int = limits.REFERENCE_REPLIES,
+        skipped: tuple[Failure, ...] = (),
     ) -> list[Observation]:
         """Run the probe. Calls in a row with the same `owner` object share a worker; no others ever do."""
-        preload = 0 if self.worker and self.owner is owner and self.worker.files is files else _libraries(files, probe)
-        worker = self._worker_for(owner, preload)
         try:
-            seen = worker.observe(files, probe, seconds, budget, preload)
+            seen = self._worker_for(owner, delivery).observe(delivery, probe, seconds, budget, skipped)
         except BaseException:
             self.release()
             raise
@@ -67,9 +70,20 @@ class Sandbox:
             self.release()
         return seen
 
+    def has_worker_for(self, owner: object) -> bool:
+        return self.worker is not None and self.owner is owner
+
     def gaps(self) -> tuple[str, ...]:
         """Why code cannot be fully contained here. Empty when it can."""
-        return self._worker_for(object(), preload=0).greet().gaps
+        return self.start_worker(object(), wire.Delivery({}, wire.Libraries())).gaps
+
+    def start_worker(self, owner: object, delivery: wire.Delivery) -> wire.Ready:
+        """Wait until the owner has a worker with its libraries loaded, so that what follows can be timed."""
+        worker = self._worker_for(owner, delivery)
+        if worker.delivery is None:
+            worker.delivery = delivery
+            worker.process.send(wire.frame(wire.Job(delivery, None)))
+        return worker.greet()
 
     def release(self) -> None:
         """End the current worker."""
@@ -77,8 +91,17 @@ class Sandbox:
             worker, self.worker = self.worker, None
             worker.process.end()
 
-    def _worker_for(self, owner: object, preload: int) -> Worker:
+    def _worker_for(self, owner: object, delivery: wire.Delivery) -> Worker:
         if self.worker is None or owner is not self.owner:
             self.release()
-            self.worker, self.owner = Worker(self.starter.start(preload), self.cancel), owner
+            self.worker, self.owner = Worker(self.source.start(delivery.libraries), self.cancel), owner
         return self.worker
+
+
+def _plotting_cache() -> bytes:
+    """Where matplotlib keeps its list of fonts, which takes a second to make. Empty if there is no such place."""
+    folder = cache_folder() / "matplotlib"
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        return os.fsencode(folder)
+    return b""

@@ -13,7 +13,7 @@ from grader.sandbox.process import with_scratch
 from grader.worker import scratch, wire
 
 if sys.platform == "win32":
-    from grader.sandbox.windows import Job
+    from grader.sandbox.windows import JobObject
 
 
 class Spawner:
@@ -21,7 +21,7 @@ class Spawner:
         self.setup = setup
         self.spare = Spawned(setup)
 
-    def start(self, preload: int) -> "Spawned":
+    def start(self, libraries: wire.Libraries) -> "Spawned":
         process, self.spare = self.spare, Spawned(self.setup)
         return process
 
@@ -49,7 +49,7 @@ class Spawned:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         if sys.platform == "win32":
-            self.job = Job(self.child.pid)
+            self.job = JobObject(self.child.pid)
         self.ended = False
         self.outgoing: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.incoming: queue.Queue[bytes] = queue.Queue(maxsize=64)

@@ -11,23 +11,29 @@ _early: list[tuple[int, int]] = []
 
 
 def command(module: str) -> list[str]:
+    """A Python that starts as usual, finds what this one finds, and runs the module's `main`."""
     own_folder_is_first = not (sys.flags.isolated or getattr(sys.flags, "safe_path", False))
     paths = [os.path.abspath(path) for path in sys.path[own_folder_is_first:]]
     if ROOT not in paths:
         paths.insert(0, ROOT)
-    code = f"import sys; sys.path[:] = {paths!a}; from grader.worker import boot; boot({module!r})"
+    # Imports make no garbage. A worker turns the collector on again before it runs anything else.
+    code = f"import gc, sys; gc.disable(); sys.path[:] = {paths!a}; from {module} import main; main()"
     # In a Windows virtual environment, sys.executable is a stub that starts the real one.
     python = getattr(sys, "_base_executable", sys.executable) if sys.platform == "win32" else sys.executable
-    return [python, "-S", "-c", code]
+    return [python, "-c", code]
 
 
 def environment() -> dict[str, str]:
     """What Python and numpy need to start, and none of the user's own variables."""
     needed = ["LD_LIBRARY_PATH", "PYTHONHOME", "OPENBLAS_CORETYPE"]
+    fixed = {"PYTHONUTF8": "1", "PYTHONHASHSEED": "0", "MPLBACKEND": "Agg", "USER": "student"}
+    fixed |= dict.fromkeys(
+        ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+    )
+    fixed["MALLOC_ARENA_MAX"] = "1"  # glibc would set aside 64 MB for each thread, out of the memory limit.
     if sys.platform == "win32":
         needed += ["SYSTEMROOT", "PATH", "WINDIR", "WINEDLLOVERRIDES"]
-    threads = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-    fixed = {"PYTHONUTF8": "1", "PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"} | dict.fromkeys(threads, "1")
+        fixed["__PYVENV_LAUNCHER__"] = sys.executable  # It tells the real Python which environment it is in.
     return {name: os.environ[name] for name in needed if name in os.environ} | fixed
 
 

@@ -1,9 +1,11 @@
 """Decides when a running check has gone past a limit that the worker cannot be trusted to notice."""
 
+import os
 import sys
 import time
+from contextlib import suppress
 
-from checks.observation import Files, Limit
+from checks.observation import Files, Frame, Limit
 from grader import limits
 from grader.worker import scratch
 
@@ -15,40 +17,76 @@ _MOST_STRETCH = 30
 _GRACE = 0.5 if sys.platform == "win32" else 0.0
 
 
-class Watchdog:
-    def __init__(self, pid: int, folder: str, files: Files, seconds: float) -> None:
-        self.pid, self.folder, self.files, self.seconds = pid, folder, files, seconds
-        self.last = time.monotonic()
-        self.elapsed = 0.0
-        self.next_look = TICK
-        self.queued_before: float | None = None
+class _Stopwatch:
+    """Time that a process has spent, without the time that its threads have waited for a processor."""
 
-    def breach(self) -> Limit | None:
+    def __init__(self, pid: int) -> None:
+        self.pid = pid
+        self.last = time.monotonic()
+        self.elapsed = self.waited = 0.0
+        self.threads: dict[str, tuple[float, float]] = {}  # each one's seconds of running and of waiting
+        self.at_start: tuple[float, float] | None = None
+        self.thread_count = 1
+
+    @property
+    def used(self) -> float:
+        return self.elapsed - self.waited
+
+    def tick(self) -> None:
         now = time.monotonic()
         # A long gap means that the machine slept or the judge was suspended.
         self.elapsed += min(now - self.last, 10 * TICK)
         self.last = now
-        if self.elapsed < self.next_look:
+
+    def read_scheduler(self) -> None:
+        with suppress(OSError, ValueError):
+            threads = os.listdir(f"/proc/{self.pid}/task")
+            self.thread_count = len(threads)
+            for thread in threads[: limits.THREADS]:
+                with open(f"/proc/{self.pid}/task/{thread}/schedstat", "rb") as fields:
+                    running, waiting, _ = map(int, fields.read().split())
+                self.threads[thread] = running / 1e9, waiting / 1e9
+        ran, waited = (sum(times[column] for times in self.threads.values()) for column in (0, 1))
+        self.at_start = self.at_start or (ran, waited)
+        # Threads also wait for each other, so time that any of them ran always counts.
+        self.waited = max(min(waited - self.at_start[1], self.elapsed - (ran - self.at_start[0])), 0)
+
+
+class Watchdog:
+    """Each cell of a notebook has the time limit to itself, and the check's own clock stands still meanwhile."""
+
+    def __init__(self, pid: int, folder: str, files: Files, seconds: float) -> None:
+        self.pid, self.folder, self.files, self.seconds = pid, folder, files, seconds
+        self.cell: Frame | None = None
+        self.stopwatch = _Stopwatch(pid)
+        self.next_look = TICK
+        self.used_by_check = self.used_by_cells = self.elapsed_before = 0.0
+
+    def enter_cell(self, cell: Frame | None) -> None:
+        """With None, the check's own code goes on."""
+        self.stopwatch.tick()
+        if self.cell:
+            self.used_by_cells += self.stopwatch.used
+        else:
+            self.used_by_check += self.stopwatch.used
+        self.elapsed_before += self.stopwatch.elapsed
+        self.cell, self.stopwatch = cell, _Stopwatch(self.pid)
+
+    def breach(self) -> Limit | None:
+        watch = self.stopwatch
+        watch.tick()
+        elapsed = self.elapsed_before + watch.elapsed
+        if elapsed < self.next_look:
             return None
-        self.next_look = self.elapsed + min(_LOOK_EVERY, self.seconds / 4)
-        if self.queued_before is None:
-            self.queued_before = self._queued()
-        used = self.elapsed - (self._queued() - self.queued_before)
-        if used > self.seconds + _GRACE or self.elapsed > _MOST_STRETCH * self.seconds + _GRACE:
+        self.next_look = elapsed + min(_LOOK_EVERY, self.seconds / 4)
+        watch.read_scheduler()
+        left = self.seconds - self.used_by_check
+        if self.cell:
+            left = min(self.seconds, limits.NOTEBOOK_TIME * self.seconds - self.used_by_cells)
+        if watch.used > left + _GRACE or elapsed > _MOST_STRETCH * self.seconds + _GRACE:
             return "time"
-        if self._proc_field("stat", 17) > limits.THREADS:
+        if watch.thread_count > limits.THREADS:
             return "threads"
         if scratch.is_overfull(self.folder, len(self.files), sum(map(len, self.files.values()))):
             return "files"
         return None
-
-    def _queued(self) -> float:
-        """Seconds that the worker has waited for a processor. They are the machine's, not the student's."""
-        return self._proc_field("schedstat", 1) / 1e9
-
-    def _proc_field(self, file: str, position: int) -> int:
-        try:
-            with open(f"/proc/{self.pid}/{file}", "rb") as fields:
-                return int(fields.read().rpartition(b")")[2].split()[position])
-        except (OSError, IndexError):
-            return 0

@@ -5,6 +5,7 @@ import sys
 from ctypes import wintypes
 
 from grader import limits
+from grader.errors import LearnError
 
 assert sys.platform == "win32"
 
@@ -13,7 +14,7 @@ _JOB_MEMORY, _DIE_ON_UNHANDLED_EXCEPTION, _KILL_ON_JOB_CLOSE = 0x200, 0x400, 0x2
 _SET_QUOTA_AND_TERMINATE = 0x100 | 0x1
 _PYTHON_AND_NUMPY = 200 * limits.MB
 
-_kernel = ctypes.WinDLL("kernel32")
+_kernel = ctypes.WinDLL("kernel32", use_last_error=True)
 _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = wintypes.HANDLE
 
 
@@ -34,19 +35,27 @@ class _Limits(ctypes.Structure):
     )
 
 
-class Job:
+class JobObject:
     def __init__(self, pid: int) -> None:
-        self.handle = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
+        self.handle = wintypes.HANDLE(_checked(_kernel.CreateJobObjectW(None, None)))
         wanted = _Limits(
             flags=_JOB_MEMORY | _DIE_ON_UNHANDLED_EXCEPTION | _KILL_ON_JOB_CLOSE,
             job_memory=limits.MEMORY + _PYTHON_AND_NUMPY,
         )
-        _kernel.SetInformationJobObject(
-            self.handle, _EXTENDED_LIMIT_INFORMATION, ctypes.byref(wanted), ctypes.sizeof(wanted)
-        )
-        process = wintypes.HANDLE(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, pid))
-        _kernel.AssignProcessToJobObject(self.handle, process)
-        _kernel.CloseHandle(process)
+        size = ctypes.sizeof(wanted)
+        _checked(_kernel.SetInformationJobObject(self.handle, _EXTENDED_LIMIT_INFORMATION, ctypes.byref(wanted), size))
+        process = wintypes.HANDLE(_checked(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, pid)))
+        try:
+            _checked(_kernel.AssignProcessToJobObject(self.handle, process))
+        finally:
+            _kernel.CloseHandle(process)
 
     def close(self) -> None:
         _kernel.CloseHandle(self.handle)
+
+
+def _checked(result: int | None) -> int:
+    """Each of these calls gives zero or NULL when it fails."""
+    if not result:
+        raise LearnError(f"Windows would not set limits on the code: {ctypes.FormatError(ctypes.get_last_error())}")
+    return result

@@ -8,7 +8,10 @@ import time
 from contextlib import suppress
 from threading import Event
 
-from checks.observation import Failure, Files, Frame, Limit, Observation, Probe
+from msgspec.structs import replace
+
+from checks.cells import is_notebook
+from checks.observation import Draw, Evaluate, Failure, Files, Frame, Limit, Observation, Probe
 from grader.errors import LearnError
 from grader.sandbox.process import Process
 from grader.sandbox.watchdog import TICK, Watchdog
@@ -32,36 +35,48 @@ class Worker:
     def __init__(self, process: Process, cancel: Event) -> None:
         self.process, self.cancel = process, cancel
         self.buffer = bytearray()
-        self.files: Files | None = None
-        self.hello: wire.Hello | None = None
+        self.delivery: wire.Delivery | None = None
+        self.ready: wire.Ready | None = None
         self.bytes_left = 0
 
-    def greet(self) -> wire.Hello:
-        if self.hello is None:
-            self.hello = wire.decode_hello(self._trusted_frame())
-        return self.hello
+    def greet(self) -> wire.Ready:
+        """The answer to the first delivery."""
+        if self.ready is None:
+            self.ready = wire.decode_ready(self._trusted_frame())
+            if self.ready.problem:
+                raise LearnError(f"Cannot write to the temporary folder {self.process.folder}: {self.ready.problem}.")
+        return self.ready
 
-    def observe(self, files: Files, probe: Probe, seconds: float, budget: int, preload: int) -> list[Observation]:
+    def observe(
+        self, delivery: wire.Delivery, probe: Probe, seconds: float, budget: int, skipped: tuple[Failure, ...]
+    ) -> list[Observation]:
         """One observation per trial, or fewer when the last has a failure that ends the probe."""
-        is_first, is_new = self.files is None, files is not self.files
-        self.files = files
-        job = wire.Job(files if is_new else None, probe, wire.compile_check(probe.code), seconds, preload)
-        self.process.send(wire.frame(job))
-        pid = self.greet().pid
-        if is_first and (problem := wire.decode_ready(self._trusted_frame()).problem):
-            raise LearnError(f"Cannot write to the temporary folder {self.process.folder}: {problem}.")
-        watchdog = Watchdog(pid, self.process.folder, files, seconds)
+        before, self.delivery = self.delivery, delivery
+        code = wire.compile_check(probe.code) if isinstance(probe, Evaluate) else b""
+        self.process.send(wire.frame(wire.Job(None if delivery is before else delivery, probe, code, seconds, skipped)))
+        pid, files = self.greet().pid, delivery.files
         self.bytes_left = budget
+        count = len(probe.plans if isinstance(probe, Draw) else probe.trials)
         seen: list[Observation] = []
+        watchdog = Watchdog(pid, self.process.folder, files, seconds)
         try:
-            if is_new and not is_first:
-                self._frame(watchdog)
-            while len(seen) < len(probe.settings) and not (seen and seen[-1].failure and seen[-1].failure.ends_probe):
-                seen.append(wire.decode_observation(self._frame(watchdog)))
+            if before is not None and delivery is not before:
+                # A variant of the program before may bring a library, whose import is not on the clock.
+                is_slow = delivery.libraries != before.libraries
+                self._frame(Watchdog(pid, self.process.folder, files, _START_SECONDS) if is_slow else watchdog)
+                watchdog.enter_cell(None)
+            while len(seen) < count and not (seen and seen[-1].failure and seen[-1].failure.ends_probe):
+                reply = wire.decode_reply(self._frame(watchdog))
+                if isinstance(reply, Observation):
+                    seen.append(reply)
+                elif any(map(is_notebook, files.values())):
+                    watchdog.enter_cell(reply.cell)
         except wire.BadReply:
             seen.append(Observation(failure=Failure("Stopped", limit="crash")))
         except _Stopped as stop:
             seen.append(Observation(failure=self._post_mortem(stop.limit, pid, files, is_first_trial=not seen)))
+        if (failure := seen[-1].failure) and failure.limit and watchdog.cell:
+            seen[-1] = Observation(failure=_in_cell(failure, watchdog.cell))
         return seen
 
     def _trusted_frame(self) -> bytearray:
@@ -100,13 +115,14 @@ class Worker:
             with suppress(OSError):
                 os.kill(pid, signal.SIGUSR1)
         dump = self._leftovers()
-        names = {name.encode("ascii", "backslashreplace").decode(): name for name in files}
+        paths = {os.path.join(os.path.realpath(self.process.folder), *name.split("/")): name for name in files}
+        names = {path.encode("ascii", "backslashreplace").decode(): name for path, name in paths.items()}
         stack = [Frame(names[file], int(line), at) for file, line, at in _STACK_LINE.findall(dump) if file in names]
         fatal = re.match(r"(?:Fatal Python error|Windows fatal exception): (.{1,80})", dump)
         return Failure(
             "Stopped",
             message=fatal[1] if fatal else "",
-            frames=tuple(reversed(stack[:8])),
+            frames=tuple(reversed(stack[:7] + stack[7:][-1:])),
             limit="time" if dump.startswith("Timeout (") else limit,
             loading=is_first_trial and bool(stack) and stack[0].function == "<module>",
         )
@@ -119,3 +135,10 @@ class Worker:
                 break
             self.buffer += data or b""
         return self.buffer[-(1 << 16) :].decode(errors="replace")
+
+
+def _in_cell(failure: Failure, cell: Frame) -> Failure:
+    """The failure, with the notebook's statement that was running. Without a stack, the cell's first must do."""
+    statements = (frame for frame in failure.frames if (frame.file, frame.function) == (cell.file, cell.function))
+    statement = next(statements, cell)
+    return replace(failure, frames=failure.frames or (cell,), statement=statement, loading=True, survived=False)

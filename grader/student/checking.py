@@ -9,18 +9,19 @@ from threading import Thread
 
 import click
 
+from grader.course.found import Unusable
 from grader.course.model import Lesson
 from grader.course.reader import read_lesson
-from grader.course.submission import Submission, Unusable, from_path
+from grader.course.submission import Submission, from_path
 from grader.errors import LearnError
-from grader.grading import Grading, nothing_to_grade
+from grader.grading import grade, nothing_to_grade
 from grader.judge.report import Report
 from grader.sandbox.sandbox import Sandbox
-from grader.student.cache import cached_reference
 from grader.student.workspace import Workspace, not_started
 
 
-def check(workspace: Workspace, name: str | None, path: Path | None, as_json: bool) -> bool:
+def check(workspace: Workspace, name: str | None, path: Path | None, as_json: bool) -> int:
+    """Returns the exit status."""
     course = workspace.course
     if path is None and name is not None and course.find(name) is None and Path(name).exists():
         path = Path(name)
@@ -34,27 +35,27 @@ def check(workspace: Workspace, name: str | None, path: Path | None, as_json: bo
     lesson = read_lesson(course.folder / lesson_id)
     if path is None and not (workspace.here / lesson.editable[0]).exists():
         raise not_started(lesson_id)
-    work = path or workspace.here  # Files made by hand need no workspace around them.
-    return _grade(lesson, lambda: from_path(lesson, work), as_json)
+    place = path or workspace.here  # Files made by hand need no workspace around them.
+    return _grade(lesson, lambda: from_path(lesson, place), as_json)
 
 
-def _check_in_workspace(workspace: Workspace, lesson_id: str, as_json: bool) -> bool:
-    from grader.student.desk import started_desk
+def _check_in_workspace(workspace: Workspace, lesson_id: str, as_json: bool) -> int:
+    from grader.student.lesson_folder import started_folder
 
-    desk = started_desk(workspace, lesson_id)
+    work = started_folder(workspace, lesson_id)
     workspace.open(lesson_id)
 
     def note_progress(report: Report) -> str:
-        for note in desk.outdated():
+        for note in work.outdated():
             click.echo(note, err=True)
         if report.feedback:
-            desk.step = report.feedback.step
-            return f"Edit {desk.path_of(report.feedback.file)}, then `learn check`. Stuck? `learn hint`."
-        desk.mark_done()
+            work.step = report.feedback.step
+            return f"Edit {work.path_of(report.feedback.file)}, then `learn check`. Stuck? `learn hint`."
+        work.mark_done()
         following = workspace.next_to_do()
         return f"Next: `learn run {following}`." if following else "You have finished the course."
 
-    return _grade(desk.lesson, desk.hand_in, as_json, note_progress, desk.cache)
+    return _grade(work.lesson, work.hand_in, as_json, note_progress)
 
 
 def _grade(
@@ -62,17 +63,14 @@ def _grade(
     hand_in: Callable[[], Submission],
     as_json: bool,
     advise: Callable[[Report], str] = lambda _: "",
-    cache: Path | None = None,
-) -> bool:
+) -> int:
     with Sandbox([lesson.folder.parent]) as sandbox:
         if not as_json:
             # rich loads while this thread waits for numpy and the worker, and must yield as soon as they answer.
             sys.setswitchinterval(0.0002)
             Thread(target=import_module, args=("grader.terminal.report",)).start()
         try:
-            submission = hand_in()
-            with cached_reference(lesson, sandbox, cache) as reference:
-                report = Grading(reference, submission, sandbox).report(search=True)
+            report = grade(lesson, hand_in(), sandbox=sandbox)
         except Unusable as problem:
             report = nothing_to_grade(lesson, str(problem))
         sandbox.dismiss()
@@ -83,4 +81,6 @@ def _grade(
             from grader.terminal.report import print_report
 
             print_report(lesson, report, advice)
-    return report.passed
+    if report.feedback and report.feedback.obstacle == "lesson":
+        return 2
+    return 0 if report.passed else 1

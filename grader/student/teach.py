@@ -2,7 +2,7 @@
 
 import sys
 
-from grader.student.desk import Desk
+from grader.student.lesson_folder import LessonFolder
 from grader.student.workspace import Workspace
 from grader.terminal.console import console, plain, say, width
 from grader.terminal.prose import prose, question_markdown
@@ -11,22 +11,22 @@ from grader.terminal.report import lesson_heading
 
 def run(workspace: Workspace, name: str | None) -> None:
     ids = workspace.course.ids
-    desk = Desk(workspace, workspace.lesson_id(name or workspace.current() or workspace.next_to_do() or ids[0]))
-    notes = desk.lay_out()
+    work = LessonFolder(workspace, workspace.lesson_id(name or workspace.current() or workspace.next_to_do() or ids[0]))
+    notes = work.lay_out()
     if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() and not console().is_dumb_terminal:
         from grader.student.live.runner import run_live
 
-        run_live(desk, notes)
+        run_live(work, notes)
     else:
-        _print_lesson(desk, notes)
+        _print_lesson(work, notes)
 
 
-def _print_lesson(desk: Desk, notes: list[str]) -> None:
-    steps = desk.lesson.spec.steps
-    say(lesson_heading(desk.lesson, None, width()))
+def _print_lesson(work: LessonFolder, notes: list[str]) -> None:
+    steps = work.lesson.spec.steps
+    say(lesson_heading(work.lesson, None, width()))
     for number, step in enumerate(steps, 1):
         say("", plain(f"Step {number} of {len(steps)}: {step.title}", "bold"), "")
         question = question_markdown(step.question) if step.question else ""
         console().print(prose(f"{step.text}\n\n{question}"), width=width())
-    files = " and ".join(map(desk.path_of, desk.lesson.editable))
+    files = " and ".join(map(work.path_of, work.lesson.editable))
     say("", *notes, f"Edit {files}, then type `learn check`. On a terminal, `learn run` checks each time you save.")

@@ -5,7 +5,7 @@ import time
 from checks.observation import Files
 from grader.errors import LearnError
 from grader.student.confirm import confirm
-from grader.student.desk import started_desk
+from grader.student.lesson_folder import started_folder
 from grader.student.workspace import Workspace
 from grader.terminal.console import plain, say, width
 
@@ -13,15 +13,15 @@ _LISTED = 15
 
 
 def reset(workspace: Workspace, name: str | None, yes: bool) -> None:
-    desk = started_desk(workspace, name)
-    if yes or confirm(f"Put the starter back in {workspace.shown(desk.folder)}? Your version is kept in the history."):
-        desk.reset()
-        say(f"{desk.lesson.id} is back at its start. `learn history` has your earlier versions.")
+    work = started_folder(workspace, name)
+    if yes or confirm(f"Put the starter back in {workspace.shown(work.path)}? Your version is kept in the history."):
+        work.reset()
+        say(f"{work.lesson.id} is back at its start. `learn history` has your earlier versions.")
 
 
 def history(workspace: Workspace, name: str | None, restore: int | None, show: int | None, everything: bool) -> None:
-    desk = started_desk(workspace, name)
-    versions = desk.history.versions()
+    work = started_folder(workspace, name)
+    versions = work.history.versions()
     for number in restore, show:
         if number is not None and not 1 <= number <= len(versions):
             raise LearnError(f"There is no version {number}. `learn history` lists the {len(versions)} that there are.")
@@ -31,14 +31,14 @@ def history(workspace: Workspace, name: str | None, restore: int | None, show: i
         for file, content in versions[show - 1].files().items():
             print_source(file, content)
     elif restore:
-        desk.replace(versions[restore - 1].files(), "before-restore")
-        say(f"Version {restore} is back in {workspace.shown(desk.folder)}. What it replaced is in the history.")
+        work.replace(versions[restore - 1].files(), "before-restore")
+        say(f"Version {restore} is back in {workspace.shown(work.path)}. What it replaced is in the history.")
     elif not versions:
         say("There are no versions yet. Each check keeps one.")
     else:
         first = 0 if everything else max(len(versions) - _LISTED, 0)
         lines = [plain(f"{first} older versions are not shown. Add --all to see them.", "dim")] * bool(first)
-        before = versions[first - 1].files() if first else desk.lesson.starter
+        before = versions[first - 1].files() if first else work.lesson.starter
         for number, version in enumerate(versions[first:], first + 1):
             when, files = time.strftime("%Y-%m-%d %H:%M", time.localtime(version.nanoseconds / 1e9)), version.files()
             lines.append(
@@ -46,7 +46,7 @@ def history(workspace: Workspace, name: str | None, restore: int | None, show: i
             )
             lines[-1].truncate(width(), overflow="crop")
             before = files
-        say(*lines, f"Look at one with `learn history {desk.lesson.id} --show N`. Bring it back with `--restore N`.")
+        say(*lines, f"Look at one with `learn history {work.lesson.id} --show N`. Bring it back with `--restore N`.")
 
 
 def _new_line(files: Files, before: Files) -> str:

@@ -15,6 +15,7 @@ MARKS = {
     "failed": ("✗", "red"),
     "error": ("✗", "red"),
     "not_started": ("○", "yellow"),
+    "weak": ("!", "yellow"),
     "blocked": ("○", "yellow"),
 }
 

@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from grader.course.model import Lesson
-from grader.judge.report import Finding, Report
+from grader.judge.report import Feedback, Report
 from grader.terminal.console import MARKS, hanging, heading, inline, plain, say, width
 
 _ROW_STYLES = {"yours": "red", "wanted": "green", "ran": "dim"}
@@ -19,15 +19,15 @@ def verdict(status: str, text: str, room: int) -> list[Text]:
     return hanging(plain(f"  {mark} ", f"bold {colour}"), inline(text, "bold"), room)
 
 
-def finding_lines(finding: Finding, room: int, height: int | None = None) -> list[Text]:
+def feedback_lines(feedback: Feedback, room: int, height: int | None = None) -> list[Text]:
     """When it must fit in `height` lines, the least telling parts go first."""
-    top = verdict(finding.status, finding.diagnosis or finding.summary, room)
-    if finding.diagnosis and finding.summary not in finding.diagnosis and finding.summary_adds_facts:
-        top += hanging(Text("    "), inline(finding.summary), room)
-    column = min(max((plain(label).cell_len for label, _ in finding.rows), default=0), 16) + 2
+    top = verdict(feedback.status, feedback.diagnosis or feedback.summary, room)
+    if feedback.diagnosis and feedback.summary not in feedback.diagnosis and feedback.summary_adds_facts:
+        top += hanging(Text("    "), inline(feedback.summary), room)
+    column = min(max((plain(label).cell_len for label, _ in feedback.rows), default=0), 16) + 2
     rows = [
         (label, hanging(plain(f"    {label.ljust(column - 1)} ", "dim"), plain(text, _ROW_STYLES.get(label, "")), room))
-        for label, text in finding.rows
+        for label, text in feedback.rows
     ]
     if height is not None and len(top) + 1 + sum(len(lines) for _, lines in rows) > height:
         brief = [(label, lines) for label, lines in rows if label != "printed" and (label != "ran" or len(lines) == 1)]
@@ -40,14 +40,15 @@ def finding_lines(finding: Finding, room: int, height: int | None = None) -> lis
 
 
 def print_report(lesson: Lesson, report: Report, advice: str) -> None:
-    room, finding = width(), report.feedback
-    lines = [lesson_heading(lesson, finding.step if finding else None, room), Text()]
-    lines += finding_lines(finding, room) if finding else verdict("passed", "All checks pass.", room)
+    room, feedback = width(), report.feedback
+    lines = [lesson_heading(lesson, feedback.step if feedback else None, room), Text()]
+    lines += feedback_lines(feedback, room) if feedback else verdict("passed", "All checks pass.", room)
     lines.append(Text())
     for number, step in enumerate(lesson.spec.steps, 1):
         statuses = [check.status for check in report.checks if check.step == number]
-        if finding and statuses:
+        if feedback and statuses:
             mark, colour = MARKS[next((status for status in statuses if status != "passed"), "passed")]
             lines.append(Text.assemble(plain(f"  {mark} ", colour), plain(f"{number}. {step.title}")))
-    lines += hanging(Text("  "), inline(f"{report.score} of {report.max_score} points. {advice}"), room)
+    points = "No score" if report.score is None else f"{report.score} of {report.max_score} points"
+    lines += hanging(Text("  "), inline(f"{points}. {advice}"), room)
     say(*lines)

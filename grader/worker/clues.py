@@ -1,6 +1,6 @@
 """Where a program's values went, for explaining a result that is missing."""
 
-from collections.abc import Container
+from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType
 from typing import Any, Literal
@@ -17,20 +17,21 @@ _MOST_ENTRIES = 2000
 class Tracer:
     """A profile function that notes what each of the program's functions holds as it returns."""
 
-    def __init__(self, files: Container[str]) -> None:
-        self.files = files
+    def __init__(self, own_file: Callable[[str], str | None]) -> None:
+        self.own_file = own_file
         self.calls = 0
         self.found: dict[tuple[str, str, str], Clue] = {}
 
     def __call__(self, frame: FrameType, event: str, result: object) -> None:
         code = frame.f_code
         is_module = code.co_name == "<module>"
-        if event != "return" or code.co_filename not in self.files or (code.co_name[0] == "<" and not is_module):
+        file = self.own_file(code.co_filename) if event == "return" else None
+        if file is None or (code.co_name[0] == "<" and not is_module):
             return
         self.calls += 1
         if self.calls > _MOST_CALLS:
             return
-        where = Frame(code.co_filename, frame.f_lineno, code.co_name)
+        where = Frame(file, frame.f_lineno, code.co_name)
         self._note("returned", code.co_name, result, where)
         for name, item in list(frame.f_locals.items()):
             self._note("global" if is_module else "local", name, item, where)

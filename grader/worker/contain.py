@@ -1,9 +1,11 @@
 """The limits and walls around a worker. They are prepared once, and entered by each worker in turn."""
 
+import errno
 import os
 import sys
-from collections.abc import Iterator
 from contextlib import suppress
+from types import ModuleType
+from typing import Any
 
 from grader import limits
 from grader.worker.wire import Setup
@@ -13,60 +15,113 @@ if sys.platform != "win32":
 if sys.platform == "linux":
     import ctypes
 
-    from grader.worker import landlock, seccomp
+    from grader.worker import landlock, readable, seccomp
 
 _SET_PARENT_DEATH_SIGNAL, _SET_NO_NEW_PRIVILEGES, _SIGKILL = 1, 38, 9
-_SYSTEM = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/fonts", "/usr/share/zoneinfo", "/etc/ld.so.cache")
+_CAPABILITIES_VERSION_3, _READ_ANY_FILE = 0x20080522, 0b110
+# Each worker adds its own files under /proc to the rules that it inherits, which makes entering them slower.
+_WORKERS_PER_RULESET = 32
 
 
 class Walls:
     def __init__(self, setup: Setup) -> None:
-        self.user = setup.user
+        self.setup = setup
+        self.folder = os.getcwd()
+        self.extra = [os.fsdecode(setup.plotting_cache)] if setup.plotting_cache else []
         self.rules: int | None = None
+        self.uses_left = 0
         self.filter = b""
         self.gaps: list[str] = []
+        self.are_up = False
         if sys.platform != "linux":
             self.gaps.append("containment needs Linux")
         elif not setup.contain:
             self.gaps.append("containment is switched off")
         else:
             try:
-                self.rules = landlock.ruleset(_grants(setup))
+                self.version = landlock.version()
             except OSError as error:
+                self.version = 0
                 self.gaps.append(f"the kernel has no Landlock ({error.strerror})")
             try:
-                self.filter = seccomp.compile_filter()
+                self.filter = seccomp.compile_filter(self.version)
             except OSError:
                 self.gaps.append("the libseccomp library is not installed")
+
+    def admit(self, library: ModuleType) -> None:
+        """Let workers read one of the lesson's libraries, wherever it is installed."""
+        paths = getattr(library, "__path__", None) or filter(None, [getattr(library, "__file__", None)])
+        if "." not in library.__name__:
+            self.extra += paths
+            self.uses_left = 0
+
+    def prepare(self) -> None:
+        """Make sure of a set of rules for one more worker."""
+        if sys.platform != "linux" or not self.setup.contain or not self.version:
+            return
+        if not self.uses_left:
+            if self.rules is not None:
+                os.close(self.rules)
+            listed, read = readable.readable(self.extra, map(os.fsdecode, self.setup.forbidden))
+            self.rules, self.uses_left = landlock.ruleset(self.version), _WORKERS_PER_RULESET
+            grants = [(path, landlock.READ_DIR) for path in listed] + [(path, landlock.READ) for path in read]
+            for path, rights in (*grants, (os.devnull, landlock.WRITE), (self.folder, landlock.WRITE)):
+                if (handle := landlock.grant(self.rules, self.version, path, rights)) is not None:
+                    os.close(handle)
+        self.uses_left -= 1
 
     def enter(self) -> tuple[str, ...]:
         """Confine this process for good, and return what is missing from full containment."""
         if sys.platform == "win32":
             return tuple(self.gaps)  # The judge sets Windows' limits from outside.
+        if self.rules is None:
+            self.prepare()
         _lower(resource.RLIMIT_FSIZE, limits.FILE_SIZE)
         _lower(resource.RLIMIT_NOFILE, limits.OPEN_FILES)
         _lower(resource.RLIMIT_CORE, 0)
+        if self.setup.user is not None:
+            os.setgroups([])
+            os.setgid(self.setup.user)
+            os.setuid(self.setup.user)
+        if sys.platform == "linux":
+            for option, value in (_SET_PARENT_DEATH_SIGNAL, _SIGKILL), (_SET_NO_NEW_PRIVILEGES, 1):
+                landlock.libc.prctl(option, ctypes.c_ulong(value), None, None, None)
+            try:
+                _drop_privileges()
+                self._confine()
+            except OSError as error:
+                self.gaps.append(f"the kernel refused to confine the process ({error.strerror})")
+        return tuple(self.gaps)
+
+    def limit_memory(self) -> None:
+        """On top of what is in use, so the libraries come first."""
         if sys.platform == "linux":
             pages = 0
             with suppress(OSError), open("/proc/self/statm", "rb", buffering=0) as sizes:
                 pages = int(sizes.read().split()[0])
             _lower(resource.RLIMIT_AS, pages * resource.getpagesize() + limits.MEMORY)
-        if self.user is not None:
-            os.setgroups([])
-            os.setgid(self.user)
-            os.setuid(self.user)
-        if sys.platform == "linux":
-            for option, value in (_SET_PARENT_DEATH_SIGNAL, _SIGKILL), (_SET_NO_NEW_PRIVILEGES, 1):
-                landlock.libc.prctl(option, ctypes.c_ulong(value), None, None, None)
-            try:
-                if self.rules is not None:
-                    landlock.enforce(self.rules)
-                    os.close(self.rules)
-                if self.filter:
-                    seccomp.enforce(self.filter)
-            except OSError as error:
-                self.gaps.append(f"the kernel refused to confine the process ({error.strerror})")
-        return tuple(self.gaps)
+
+    if sys.platform == "linux":
+
+        def _confine(self) -> None:
+            if self.rules is not None:
+                for path in readable.OF_THE_PROCESS:
+                    # The handle stays open: the rule holds for this inode, and /proc would forget an unused one.
+                    landlock.grant(self.rules, self.version, path, landlock.READ_FILE)
+                landlock.enforce(self.rules)
+                os.close(self.rules)
+                self.are_up = True
+            if self.filter:
+                seccomp.enforce(self.filter)
+                sys.addaudithook(self._refuse_outside)
+                self.are_up = True
+
+    def _refuse_outside(self, event: str, arguments: tuple[Any, ...]) -> None:
+        """The filter ignores every change of mode, owner or times. Outside the folder, the code is told so."""
+        if event in ("os.chmod", "os.chown", "os.utime") and not isinstance(arguments[0], int):
+            path = os.path.realpath(os.fsdecode(arguments[0]))
+            if not f"{path}/".startswith(f"{self.folder}/"):
+                raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
 
 
 if sys.platform != "win32":
@@ -77,34 +132,12 @@ if sys.platform != "win32":
         resource.setrlimit(kind, (value, value))
 
 
-def _grants(setup: Setup) -> Iterator[tuple[str, int]]:
-    """Python and its installed libraries to read, the scratch folder to write, and nothing of any course."""
-    import numpy
+if sys.platform == "linux":
 
-    packages = [path for path in sys.path if os.path.basename(path) in ("site-packages", "dist-packages")]
-    packages.append(os.path.dirname(os.path.dirname(numpy.__file__)))
-    standard = os.path.dirname(os.__file__)
-    # Any Python on the system may have its own copy of the built-in course.
-    others = [f"{standard}/site-packages", "/usr/lib/python3/dist-packages"]
-    forbidden = {os.path.realpath(os.fsdecode(path)) for path in setup.forbidden}
-    forbidden |= {os.path.realpath(f"{folder}/lessons") for folder in packages + others}
-    forbidden = set(filter(os.path.exists, forbidden))
-    roots = {*packages, standard, f"{sys.base_prefix}/lib", f"{sys.base_exec_prefix}/lib64", *_SYSTEM}
-    for root in set(map(os.path.realpath, roots)):
-        yield root, landlock.READ_DIR
-        yield from ((path, landlock.READ) for path in _all_but(root, forbidden))
-    yield from ((device, landlock.READ_FILE) for device in ("/dev/urandom", "/dev/zero"))
-    yield os.devnull, landlock.WRITE
-    yield os.fsdecode(setup.scratch), landlock.WRITE
-
-
-def _all_but(path: str, forbidden: set[str]) -> Iterator[str]:
-    """Landlock has no exceptions, so a folder with something forbidden in it is granted entry by entry."""
-    if path in forbidden:
-        return
-    if not any(secret.startswith(path + "/") for secret in forbidden):
-        yield path
-        return
-    for entry in os.scandir(path):
-        if not entry.is_symlink():
-            yield from _all_but(entry.path, forbidden)
+    def _drop_privileges() -> None:
+        """Root could otherwise raise its limits. It may still read libraries that others own. See capset(2)."""
+        header, sets = (ctypes.c_uint32 * 2)(_CAPABILITIES_VERSION_3, 0), (ctypes.c_uint32 * 6)()
+        landlock.checked(landlock.libc.capget(header, sets))
+        if sets[1] or sets[4]:
+            kept = sets[0] & _READ_ANY_FILE
+            landlock.checked(landlock.libc.capset(header, (ctypes.c_uint32 * 6)(kept, kept)))

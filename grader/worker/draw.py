@@ -1,13 +1,33 @@
-"""The generator behind `rng`."""
+"""Drawing a check's inputs."""
 
+from functools import lru_cache
+from types import CodeType
 from typing import Any
 
 import numpy as np
 
+from checks.observation import Draw
 
-def generator(seed: list[int], edge: str | None) -> Any:
-    rng = np.random.default_rng(seed)
-    return _AtTheEdge(rng, edge) if edge else rng
+
+def draw(probe: Draw, number: int) -> list[Any]:
+    """The values of one plan's expressions."""
+    rng = np.random.default_rng([*probe.seed, number])
+    scope = {"np": np, "rng": _AtTheEdge(rng, probe.edges[number]) if number in probe.edges else rng}
+    for name, code in probe.plans[number].items():
+        scope[name] = evaluate_input(name, code, scope)
+    return [scope[name] for name in probe.plans[number]]
+
+
+def evaluate_input(name: str, code: str, scope: dict[str, Any]) -> Any:
+    try:
+        return eval(_expression(code), scope)
+    except Exception as error:
+        raise ValueError(f"`{name}` raised {type(error).__name__}: {error}") from error
+
+
+@lru_cache(maxsize=256)
+def _expression(code: str) -> CodeType:
+    return compile(code.strip(), "<input>", "eval")
 
 
 class _AtTheEdge:

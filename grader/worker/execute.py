@@ -2,23 +2,37 @@
 
 import builtins
 import marshal
+import os
 import sys
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from contextlib import contextmanager
 from types import CodeType
 from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
+from checks.cells import is_notebook
 from checks.convert import TooLarge, from_plain, to_plain
-from checks.observation import Failure, Files, Inputs, Observation, Probe, Setting
+from checks.observation import (
+    Differentiate,
+    Draw,
+    Evaluate,
+    Failure,
+    FileProbe,
+    Inputs,
+    Observation,
+    Probe,
+    RunScript,
+    TrialInput,
+)
 from checks.values import Array, Group, Value, code_of
-from grader.worker import failures
 from grader.worker.clues import Tracer
-from grader.worker.draw import generator
-from grader.worker.modules import Modules, compiled
-from grader.worker.rerun import HOOK, Rerun
+from grader.worker.draw import draw, evaluate_input
+from grader.worker.program import LoadedProgram
+from grader.worker.rounding import nudged, rounded
+from grader.worker.slopes import slopes_of
+from grader.worker.state import finish_script
 from grader.worker.streams import Streams
 from grader.worker.wire import RESULT
 
@@ -32,122 +46,175 @@ class _Scope(dict[str, Any]):
     shared: tuple[str, ...]
 
     def __missing__(self, name: str) -> Any:
-        if name in self.shared or not hasattr(builtins, name):
+        if name in self.shared or name.startswith("__") or not hasattr(builtins, name):
             return self.program[name]
+        if name == "globals":
+            return lambda: self.program
         raise KeyError(name)
 
 
-@lru_cache(maxsize=256)
-def _expression(code: str) -> CodeType:
-    return compile(code.strip(), "<input>", "eval")
-
-
-@lru_cache(maxsize=1)
-def _seeders() -> tuple[Callable[[int], None], ...]:
-    """Looked up once, because a beginner may write `np.random.seed = 42`."""
-    import random
-
-    return random.seed, np.random.seed
-
-
 class Executor:
-    def __init__(self) -> None:
-        self.modules = Modules()
-        self.streams = Streams()
-        self.namespace: Namespace = {}
+    def __init__(self, program: LoadedProgram, streams: Streams) -> None:
+        self.program, self.streams = program, streams
         self.load_failure: Failure | None = None
-        self.rerun: Rerun | None = None
-        self.check: Any = None
+        self.open_notebook: str | None = None  # one that has been run as written, and can answer further checks
+        self.seeders: dict[str, Callable[[int], None]] = {}
 
-    def use(self, files: Files) -> None:
-        self.modules.use(files)
+    def note_generators(self) -> None:
+        """Before the program runs, because it may have its own random.py or write `np.random.seed = 42`."""
+        for name in "random", "numpy.random":
+            if name in sys.modules:
+                self.seeders.setdefault(name, sys.modules[name].seed)
 
     def observe(self, probe: Probe, code: bytes) -> Iterator[Observation]:
-        self.check = marshal.loads(code) if code else None
-        self.rerun = None
-        needs_seed = probe.may_draw_random(self.modules.files)
-        for number, setting in enumerate(probe.settings):
-            if needs_seed:
-                # Repeatable, yet different in each trial, so that a missing seed shows.
-                for seed in _seeders():
-                    seed((probe.seed + number) % 2**32)
-            seen = self._trial(probe, setting, is_first=number == 0)
+        if isinstance(probe, Draw):
+            observations = self._draw(probe)
+        elif isinstance(probe, RunScript):
+            observations = self._run_script(probe)
+        else:
+            observations = self._evaluate(probe, marshal.loads(code))
+        for seen in observations:
             yield seen
             if seen.failure and seen.failure.ends_probe:
                 return
 
-    def _trial(self, probe: Probe, setting: Setting, *, is_first: bool) -> Observation:
-        self.streams.begin(setting.stdin)
-        tracer = Tracer(self.modules.files) if probe.trace else None
-        value: Value = None
-        changed: tuple[str, ...] = ()
-        if tracer:
-            sys.setprofile(tracer)
-        if is_first or setting.swaps or not probe.code:
-            self._load(probe, setting.swaps)
-        failure = self.load_failure
-        if probe.code and not (failure and failure.ends_probe):
+    def _draw(self, probe: Draw) -> Iterator[Observation]:
+        self.streams.begin(None, is_new_run=True)
+        self.program.clean()
+        self.program.loader.start_afresh("inputs", is_script=False)
+        for number in range(len(probe.plans)):
+            self._seed(sum(probe.seed) + number)
             try:
-                value, changed = self._evaluate(probe, setting.given)
-            except BaseException as error:
-                own = failures.describe(error, self.modules.files)
-                failure = replace(failure, survived=False) if failure else own
-        if tracer:
-            sys.setprofile(None)
+                yield Observation(to_plain(draw(probe, number)))
+            except (Exception, SystemExit) as error:
+                yield Observation(failure=self.program.describe(error))
+
+    def _run_script(self, probe: RunScript) -> Iterator[Observation]:
+        self.open_notebook = None
+        self.streams.script = os.path.join(self.program.loader.folder, *probe.file.split("/")) if probe.is_given else ""
+        for trial in probe.trials:
+            self.streams.begin(trial.stdin, is_new_run=True)
+            self._seed(trial.seed)
+            with self._watching(probe) as tracer:
+                failure = self.program.start(probe, trial.swaps, as_script=True, forgives_prompts=False)
+                try:
+                    finish_script()
+                except BaseException as error:
+                    failure = failure or self.program.describe(error)
+            seen = self._observation(None, failure, tracer)
+            if probe.is_given and self.streams.by_script.text() != seen.printed:
+                seen = replace(seen, printed_by_script=self.streams.by_script.text())
+            own_runs = (run for run in self.program.notebooks if run.file == probe.file)
+            yield replace(seen, setback=next((run.spoiled_output for run in own_runs), None))
+
+    def _evaluate(self, probe: Evaluate, code: CodeType) -> Iterator[Observation]:
+        self.streams.script = ""
+        # A notebook may take a minute to run, so it stays open for the checks that follow, as it would in Jupyter.
+        is_plain = not (probe.watched or probe.trace or probe.rounding) and probe.trials[0].stdin is None
+        is_loaded = is_plain and self.open_notebook == probe.file
+        self.open_notebook = probe.file if is_plain and is_notebook(self.program.files[probe.file]) else None
+        for trial in probe.trials:
+            self.streams.begin(trial.stdin, is_new_run=not is_loaded)
+            self._seed(trial.seed)
+            with self._watching(probe) as tracer:
+                if not is_loaded or trial.swaps:
+                    is_loaded = self._load(probe, trial)
+                value, changed, failure = self._try(probe, code, trial.given)
+            own_runs = (run for run in self.program.notebooks if run.file == probe.file)
+            setback = next((run.spoiled[name] for run in own_runs for name in probe.names if name in run.spoiled), None)
+            yield replace(self._observation(value, failure, tracer), changed=changed, setback=setback)
+
+    def _load(self, probe: Evaluate, trial: TrialInput) -> bool:
+        """Returns whether the next trial can use this load too."""
+        source = self.program.files[probe.file]
+        failure = self.program.start(probe, trial.swaps, as_script=is_notebook(source), forgives_prompts=True)
+        namespace = self.program.namespace(probe.file)
+        is_incomplete = any(namespace.get(name) is None for name in probe.names)
+        if not failure and is_incomplete and b"__main__" in source and not is_notebook(source):
+            # The names may be set under `if __name__ == "__main__"`.
+            self.streams.feed(trial.stdin)
+            failure = self.program.start(probe, trial.swaps, as_script=True, forgives_prompts=True)
+        elif probe.afresh and not failure:
+            self.streams.clear_screen()
+        self.load_failure = failure
+        if probe.afresh:
+            self._seed(trial.seed)
+        has_read_input = self.streams.has_been_read()
+        if has_read_input and self.streams.is_used_up():  # An unguarded call has taken what was meant for the check.
+            self.streams.feed(trial.stdin)
+        return not trial.swaps and not has_read_input
+
+    def _try(self, probe: Evaluate, code: CodeType, given: Inputs) -> tuple[Value, tuple[str, ...], Failure | None]:
+        """The result, the inputs that were modified, and what went wrong."""
+        earlier = self.load_failure
+        if earlier and earlier.ends_probe:
+            return None, (), earlier
+        has_exited = earlier is not None and earlier.kind == "SystemExit"  # which a script is free to do
+        try:
+            return *self._result(probe, code, given), None if has_exited else earlier
+        except BaseException as error:
+            if earlier and (not has_exited or isinstance(error, NameError)):
+                return None, (), replace(earlier, survived=False)
+            return None, (), self.program.describe(error)
+
+    def _result(self, probe: Evaluate, code: CodeType, given: Inputs) -> tuple[Value, tuple[str, ...]]:
+        if isinstance(probe, Differentiate):
+            return self._slopes(probe, code, given), ()
+        scope = self._scope(probe, given)
+        inputs = {name: scope[name] for name in given} if probe.trace else {}
+        exec(code, scope)
+        return to_plain(scope[RESULT]), _changed(given, inputs)
+
+    def _slopes(self, probe: Differentiate, code: CodeType, given: Inputs) -> Value:
+        def slopes_for(name: str) -> tuple[Any, float]:
+            def function(moved: Any) -> Any:
+                scope = self._scope(probe, given)
+                scope[name] = moved
+                exec(code, scope)
+                return scope[RESULT]
+
+            return slopes_of(function, from_plain(given[name]))
+
+        slopes, errors = zip(*map(slopes_for, probe.nudged), strict=True)
+        return to_plain((slopes, float(max(errors))))
+
+    def _scope(self, probe: Evaluate, given: Inputs) -> _Scope:
+        scope = _Scope(np=np)
+        scope.program, scope.shared = self.program.namespace(probe.file), probe.names
+        for name, value in given.items():
+            scope[name] = evaluate_input(name, code, scope) if (code := code_of(value)) else from_plain(value)
+            if probe.rounding:
+                scope[name] = nudged(scope[name], probe.rounding)
+        return scope
+
+    def _seed(self, seed: int) -> None:
+        for seeder in self.seeders.values():
+            seeder(seed % 2**32)
+
+    @contextmanager
+    def _watching(self, probe: FileProbe) -> Iterator[Tracer | None]:
+        tracer = Tracer(self.program.own_file) if probe.trace else None
+        with rounded(probe.rounding):
+            sys.setprofile(tracer)
+            try:
+                yield tracer
+            finally:
+                sys.setprofile(None)
+
+    def _observation(self, value: Value, failure: Failure | None, tracer: Tracer | None) -> Observation:
+        swapper = self.program.swapper
         return Observation(
             value=value,
             printed=self.streams.printed(),
             failure=failure,
-            changed=changed,
-            originals=self.rerun.built_values() if self.rerun and is_first and not probe.originals else {},
+            sites=tuple(swapper.reached.values()) if swapper else (),
             clues=tuple(tracer.found.values()) if tracer else (),
         )
-
-    def _evaluate(self, probe: Probe, given: Inputs) -> tuple[Value, tuple[str, ...]]:
-        scope = _Scope(np=np)
-        scope.program, scope.shared = self.namespace, probe.names
-        inputs = _enter_inputs(given, scope)
-        exec(self.check, scope)
-        return to_plain(scope[RESULT]), _changed(given, inputs) if probe.trace else ()
-
-    def _load(self, probe: Probe, swaps: Inputs) -> None:
-        self.namespace, self.load_failure = {}, None
-        if not probe.file:
-            self.namespace["__generator"] = generator
-            return
-        source = self.modules.files[probe.file]
-        started = False
-        try:
-            if self.rerun is None and (names := {name for setting in probe.settings for name in setting.swaps}):
-                self.rerun = Rerun(source, probe.file, names, probe.originals)
-            code = self.rerun.begin(swaps) if self.rerun else compiled(source, probe.file)
-            started = True
-            self._run(code, probe.file, as_script=not probe.code)
-            if b"__main__" in source and any(self.namespace.get(name) is None for name in probe.names):
-                self._run(code, probe.file, as_script=True)  # They may be set under `if __name__ == "__main__"`.
-        except BaseException as error:
-            failure = failures.describe(error, self.modules.files)
-            self.load_failure = replace(failure, loading=True, survived=started and "SyntaxError" not in failure.bases)
-
-    def _run(self, code: CodeType, file: str, *, as_script: bool) -> None:
-        self.namespace = vars(self.modules.fresh(file, as_script=as_script))
-        if self.rerun:
-            self.namespace[HOOK] = self.rerun
-        exec(code, self.namespace)
-
-
-def _enter_inputs(given: Inputs, scope: Namespace) -> Namespace:
-    for name, value in given.items():
-        try:
-            scope[name] = eval(_expression(code), scope) if (code := code_of(value)) else from_plain(value)
-        except Exception as error:
-            raise ValueError(f"`{name}` raised {type(error).__name__}: {error}") from None
-    return {name: scope[name] for name in given}
 
 
 def _changed(given: Inputs, objects: Namespace) -> tuple[str, ...]:
     try:
-        containers = (name for name, value in given.items() if isinstance(value, Array | Group))
+        containers = (name for name in objects if isinstance(given[name], Array | Group))
         return tuple(name for name in containers if to_plain(objects[name]) != given[name])
     except TooLarge:
         return ()

@@ -2,52 +2,104 @@
 
 import errno
 import re
+import sys
 import traceback
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from types import FrameType, ModuleType
 
 from checks.convert import TooLarge, encodable, to_plain
 from checks.observation import Failure, Files, Frame, Inputs, Limit
 from checks.source import line_at
+from checks.values import Other, class_of
 from grader.worker.streams import TooMuchOutput
 
 _FRAMES_KEPT = 8
 _VARIABLES_KEPT = 6
 _ENTRIES_KEPT = 5000
+_NETWORK_MODULES = ("socket", "ssl")
+_PROCESS_MODULES = ("subprocess", "multiprocessing", "concurrent", "joblib")
 
 
-def describe(error: BaseException, files: Files) -> Failure:
-    own = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename in files]
-    frames = [Frame(frame.f_code.co_filename, line or 0, frame.f_code.co_name) for frame, line in own[-_FRAMES_KEPT:]]
+def describe(error: BaseException, files: Files, own_file: Callable[[str], str | None], *, is_walled: bool) -> Failure:
+    """`own_file` gives the program's name for a path, or None for one that is not the program's."""
+    stack = (
+        (frame, line, own_file(frame.f_code.co_filename)) for frame, line in traceback.walk_tb(error.__traceback__)
+    )
+    own = [(frame, Frame(file, line or 0, frame.f_code.co_name)) for frame, line, file in stack if file]
+    frames = [place for _, place in own[-_FRAMES_KEPT:]]
+    innermost = own[-1][0] if own else None
     nearby: list[str] = []
     try:
         message = str(error)
-        if isinstance(error, SyntaxError) and error.filename in files:
+        if isinstance(error, SyntaxError) and (file := own_file(error.filename or "")):
             message = error.msg
-            frames = [Frame(str(error.filename), error.lineno or 1, "<module>")]
+            frames = [Frame(file, error.lineno or 1, "<module>")]
         elif isinstance(error, AttributeError) and error.name:
             nearby = dir(error.obj)
-            if own and (error.name in own[-1][0].f_locals or error.name in own[-1][0].f_globals):
+            if innermost and (error.name in innermost.f_locals or error.name in innermost.f_globals):
                 nearby.insert(0, f"plain {error.name}")
-        elif isinstance(error, NameError) and own:
-            frame = own[-1][0]
-            nearby = [*frame.f_locals, *frame.f_globals, *frame.f_builtins]
-            nearby += [f"self.{name}" for name in dir(frame.f_locals.get("self"))]
+        elif isinstance(error, NameError) and innermost:
+            nearby = [*innermost.f_locals, *innermost.f_globals, *innermost.f_builtins]
+            nearby += [f"self.{name}" for name in dir(innermost.f_locals.get("self"))]
     except BaseException:
         message = ""
+    variables: Inputs = {}
+    if innermost and not _limit(error):
+        variables = _variables(innermost, line_at(files[own[-1][1].file], own[-1][1].line))
     return Failure(
         kind=type(error).__name__,
         message=encodable(message[:1000]),
         frames=tuple(frames),
         limit=_limit(error),
-        variables=_variables(*own[-1], files) if own and not _limit(error) else {},
+        variables=variables,
         bases=tuple(base.__name__ for base in type(error).__mro__),
         nearby=tuple(encodable(name) for name in nearby[:1000] if isinstance(name, str) and "__" not in name),
+        missing_library=next(filter(None, map(_missing_library, _chain(error))), ""),
+        refused=next(filter(None, map(_refusal, _chain(error))), "") if is_walled else "",
     )
 
 
-def _variables(frame: FrameType, line: int, files: Files) -> Inputs:
-    text = line_at(files[frame.f_code.co_filename], line).decode(errors="replace")
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    """The exception and those that led to it. A library may wrap what stopped it in one of its own."""
+    for _ in range(20):
+        if error is None:
+            return
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _missing_library(error: BaseException) -> str:
+    if not isinstance(error, ModuleNotFoundError) or not isinstance(error.name, str):
+        return ""
+    package = sys.modules.get(error.name.rpartition(".")[0])
+    if package is None:
+        return encodable(error.name[:100])
+    # What an installed package lacks is a wrong name. Libraries also share bare folders, as in `google.colab`.
+    is_shared_folder = getattr(package, "__file__", "") is None and "-packages" in str(getattr(package, "__path__", ""))
+    return encodable(error.name[:100]) if is_shared_folder else ""
+
+
+def _refusal(error: BaseException) -> str:
+    """What the code tried to do, if this is how containment answers."""
+    if type(error).__name__ == "gaierror":
+        return "use the network"
+    if not isinstance(error, OSError) or error.errno not in (errno.EPERM, errno.EACCES, errno.EXDEV):
+        return ""
+    modules = {
+        str(frame.f_globals.get("__name__")).partition(".")[0] for frame, _ in traceback.walk_tb(error.__traceback__)
+    }
+    if not modules.isdisjoint(_NETWORK_MODULES):
+        return "use the network"
+    if not modules.isdisjoint(_PROCESS_MODULES):
+        return "start another process"
+    if error.filename is not None:
+        return encodable(f"use {error.filename2 or error.filename}, which is outside its folder"[:300])
+    return "ask the system for something that is not allowed, such as another process"
+
+
+def _variables(frame: FrameType, line: bytes) -> Inputs:
+    text = line.decode(errors="replace")
     code = re.sub(r"\"[^\"]*\"|'[^']*'|#.*|^\s*[\w.]+\s*=(?!=)", "", text)  # but for strings, comments and the target
     found: Inputs = {}
     for name in re.findall(r"(?<![\w.])(?:self\.)?[^\W\d]\w*", code)[:50]:
@@ -56,7 +108,8 @@ def _variables(frame: FrameType, line: int, files: Files) -> Inputs:
             thing = frame.f_locals[first] if first in frame.f_locals else frame.f_globals[first]
             thing = vars(thing)[attribute] if attribute else thing
             if not callable(thing) and not isinstance(thing, ModuleType) and len(found) < _VARIABLES_KEPT:
-                found[name] = to_plain(thing, _ENTRIES_KEPT)
+                value = to_plain(thing, _ENTRIES_KEPT)
+                found[name] = Other("object", class_of(value)) if class_of(value) else value
     return found
 
 

@@ -1,4 +1,4 @@
-"""A process that loads numpy once and forks workers, one at a time.
+"""A process that loads numpy and the lesson's libraries once, and forks workers, one at a time.
 
 Jobs go straight from the judge to each worker, so the launcher's memory, which every worker inherits, never holds
 a solution or another student's work.
@@ -10,50 +10,56 @@ import os
 import signal
 import sys
 from contextlib import suppress
-from itertools import count
 
 from grader.worker import scratch, serve, wire
-
-_WARM_UP_AFTER = 8  # forks; a single check is over before it would pay off
 
 
 def main() -> None:
     os.closerange(3, os.sysconf("SC_OPEN_MAX"))
-    control = _socket.socket(fileno=0)
+    control = _socket.socket(fileno=os.dup(0))
     body = wire.read_frame(lambda size: control.recv(size, _socket.MSG_WAITALL))
     if body is None:
         os._exit(0)
-    shared = serve.Shared(wire.decode_setup(body))
-    folder = os.getcwd()
-    worker, forks = 0, count()
+    workshop = serve.Workshop(wire.decode_setup(body))
+    for standard in 0, 1, 2:
+        os.dup2(workshop.nowhere, standard)
+    worker = 0
     try:
+        # Each message ends the worker before. One that comes with a channel starts the next.
         while True:
-            command, attached, *_ = control.recvmsg(1, _socket.CMSG_LEN(4))
+            header, attached, *_ = control.recvmsg(wire.HEADER_SIZE, _socket.CMSG_LEN(4), _socket.MSG_WAITALL)
             if worker:
                 _end(worker)
                 worker = 0
-                scratch.clear(folder)
-            if not command:
+                scratch.clear(workshop.folder)
+            if not header:
                 break
+            libraries = wire.decode_libraries(control.recv(wire.body_size(header), _socket.MSG_WAITALL))
             for *_, descriptor in attached:
-                channel = int.from_bytes(descriptor, sys.byteorder)
-                serve.preload(command[0])
-                if next(forks) == _WARM_UP_AFTER:
-                    shared.warm_up()
-                gc.freeze()  # A worker's collector would otherwise touch, and so copy, every inherited page.
-                worker = os.fork()
-                if worker == 0:
-                    os.setpgid(0, 0)
-                    serve.serve(os.fdopen(channel, "rb"), channel, shared)
-                os.close(channel)
+                workshop.preload(libraries.trusted, are_trusted=True)
+                worker = _fork(int.from_bytes(descriptor, sys.byteorder), control, workshop)
     except OSError as error:
         with suppress(OSError):
             control.sendall(str(error).encode())
     finally:
         if worker:
             _end(worker)
-        scratch.remove(folder)
+        scratch.remove(workshop.folder)
         os._exit(0)
+
+
+def _fork(channel: int, control: _socket.socket, workshop: serve.Workshop) -> int:
+    workshop.walls.prepare()
+    # This moves every object to the oldest generation, so a worker's collector does not copy the pages they are on.
+    gc.freeze()
+    gc.unfreeze()
+    worker = os.fork()
+    if worker == 0:
+        control.close()
+        os.setpgid(0, 0)
+        serve.serve(os.fdopen(channel, "rb"), channel, workshop)
+    os.close(channel)
+    return worker
 
 
 def _end(worker: int) -> None:

@@ -3,7 +3,68 @@
 import os
 from itertools import count
 
+from checks.observation import Files
 from grader import limits
+
+_COMPARED_UP_TO = 64 * 1024
+
+
+class Scratch:
+    """Keeps the folder at exactly the program's files, writing only what a run has changed."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self.files: Files = {}
+        self.subfolders: set[str] = set()
+        self.stamps: dict[str, tuple[int, int, int]] = {}  # of large files, which are not read back
+
+    def use(self, files: Files) -> None:
+        self.stamps = {name: stamp for name, stamp in self.stamps.items() if files.get(name) == self.files[name]}
+        self.files = files
+        self.subfolders = {name[:end] for name in files for end, letter in enumerate(name) if letter == "/"}
+        self.restore()
+
+    def restore(self) -> None:
+        intact, waiting = set(), [(self.folder, "")]
+        for folder, prefix in waiting:
+            for entry in list(os.scandir(folder)):
+                name = prefix + entry.name
+                if not entry.is_dir(follow_symlinks=False):
+                    if entry.is_file(follow_symlinks=False) and self._is_intact(name, entry.path):
+                        intact.add(name)
+                    else:
+                        os.unlink(entry.path)
+                elif name in self.subfolders:
+                    waiting.append((entry.path, f"{name}/"))
+                else:
+                    remove(entry.path)
+        for name in self.files.keys() - intact:
+            self._write(name, os.path.join(self.folder, name))
+
+    def _is_intact(self, name: str, path: str) -> bool:
+        content = self.files.get(name)
+        if content is None:
+            return False
+        if len(content) > _COMPARED_UP_TO:
+            return self.stamps.get(name) == _stamp(path)
+        try:
+            with open(path, "rb", buffering=0) as file:
+                return file.read(len(content) + 1) == content
+        except OSError:
+            return False
+
+    def _write(self, name: str, path: str) -> None:
+        if "/" in name:
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "wb") as file:
+            file.write(self.files[name])
+        if len(self.files[name]) > _COMPARED_UP_TO:
+            self.stamps[name] = _stamp(path)
+
+
+def _stamp(path: str) -> tuple[int, int, int]:
+    status = os.stat(path)
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 def clear(folder: str) -> None:

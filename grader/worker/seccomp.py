@@ -9,7 +9,7 @@ import errno
 import os
 import struct
 
-from grader.worker.landlock import checked, libc
+from grader.worker.landlock import GUARDS_SIGNALS, GUARDS_TRUNCATING, checked, libc
 
 _ALLOWED = """
     read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 pipe pipe2 sendfile recvfrom stat lstat fstat
@@ -19,29 +19,40 @@ _ALLOWED = """
     rt_sigprocmask rt_sigreturn rt_sigsuspend sigaltstack restart_syscall pause alarm setitimer getitimer
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage getrlimit poll ppoll select
     pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2 getsockname getpid getppid gettid getuid geteuid
-    getgid getegid uname sysinfo getrandom exit exit_group
+    getgid getegid uname sysinfo getrandom exit exit_group preadv pwritev preadv2 pwritev2 copy_file_range flock
+    fadvise64 msync mincore statfs fstatfs umask symlink symlinkat link linkat close_range getgroups getresuid
+    getresgid getpgrp getpriority sched_getparam sched_getscheduler sched_get_priority_min sched_get_priority_max
+    get_mempolicy rt_sigpending rt_sigtimedwait timerfd_create timerfd_settime setrlimit
 """
+# Landlock cannot tell one path from another for these, and copying a file calls them. They succeed and do nothing.
+_IGNORED = "chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat utime utimes utimensat futimesat"
+# Copying a file also asks for its extended attributes, and goes on when the file system has none.
+_UNSUPPORTED = "listxattr llistxattr flistxattr getxattr lgetxattr fgetxattr setxattr lsetxattr fsetxattr fallocate"
 _ALLOW, _ERRNO, _MASKED_EQUAL = 0x7FFF0000, 0x00050000, 7
 _ALL, _CLONE_THREAD, _STREAM = 2**64 - 1, 0x10000, 1
 _SET_SECCOMP, _MODE_FILTER = 22, 2
-_F_DUPFD_CLOEXEC, _TCGETS, _FIONBIO, _FIONCLEX, _FIOCLEX = 1030, 0x5401, 0x5421, 0x5450, 0x5451
+# Duplicating a descriptor, reading and setting its flags, and locking parts of its file.
+_FCNTL_COMMANDS = (0, 1030, 1, 2, 3, 4, 5, 6, 7, 36, 37, 38)
+_TCGETS, _TIOCGWINSZ, _FIONBIO, _FIONCLEX, _FIOCLEX = 0x5401, 0x5413, 0x5421, 0x5450, 0x5451
+_SET_THREAD_NAME, _GET_THREAD_NAME = 15, 16
 # Before Landlock's third version, opening to read with O_TRUNC would empty any readable file.
 _OPEN_FLAGS = [(os.O_TRUNC, 0), (3, os.O_WRONLY), (3, os.O_RDWR)]
 
 # Each is a call, the position of one argument, a mask, and what the masked argument must equal.
 _ALLOWED_IF = [
     ("clone", 0, _CLONE_THREAD, _CLONE_THREAD),
-    ("prlimit64", 2, _ALL, 0),
+    ("prlimit64", 0, 0xFFFFFFFF, 0),  # Its own limits. Without privileges, a hard one can only go down.
+    *(("prctl", 0, 0xFFFFFFFF, option) for option in (_SET_THREAD_NAME, _GET_THREAD_NAME)),
     ("socketpair", 1, 0xF, _STREAM),
     ("sendto", 4, _ALL, 0),
     *(("open", 1, *flags) for flags in _OPEN_FLAGS),
     *(("openat", 2, *flags) for flags in _OPEN_FLAGS),
-    *(("fcntl", 1, 0xFFFFFFFF, command) for command in (0, 1, 2, 3, 4, _F_DUPFD_CLOEXEC)),
-    *(("ioctl", 1, 0xFFFFFFFF, request) for request in (_TCGETS, _FIONBIO, _FIONCLEX, _FIOCLEX)),
+    *(("fcntl", 1, 0xFFFFFFFF, command) for command in _FCNTL_COMMANDS),
+    *(("ioctl", 1, 0xFFFFFFFF, request) for request in (_TCGETS, _TIOCGWINSZ, _FIONBIO, _FIONCLEX, _FIOCLEX)),
 ]
 
 
-def compile_filter() -> bytes:
+def compile_filter(landlock_version: int) -> bytes:
     """The filter as a BPF program. Raises OSError when libseccomp is missing."""
     library = ctypes.CDLL("libseccomp.so.2")
     library.seccomp_init.restype = ctypes.c_void_p
@@ -54,6 +65,15 @@ def compile_filter() -> bytes:
 
     for call in _ALLOWED.split():
         add(_ALLOW, call)
+    if landlock_version >= GUARDS_TRUNCATING:
+        add(_ALLOW, "truncate")
+    if landlock_version >= GUARDS_SIGNALS:
+        for call in "kill", "tgkill":
+            add(_ALLOW, call)
+    for call in _IGNORED.split():
+        add(_ERRNO, call)
+    for call in _UNSUPPORTED.split():
+        add(_ERRNO | errno.ENOTSUP, call)
     for call, position, mask, value in _ALLOWED_IF:
         add(_ALLOW, call, struct.pack("=IIQQ", position, _MASKED_EQUAL, mask, value))
     # A filter cannot see clone3's flags. This answer makes the C library start threads with clone.

@@ -1,97 +1,162 @@
 """The standard streams that student code sees."""
 
-import builtins
 import io
 import os
 import sys
 from contextlib import suppress
 from typing import Any
 
+from checks.observation import TYPED
 from grader import limits
-
-_PIPE_SIZE = 4096  # what every system takes without blocking
 
 
 class TooMuchOutput(BaseException):
     """Not an Exception, so that a student's `except Exception` lets it through."""
 
 
-class WaitsForInput(EOFError):
-    pass
-
-
-class _Ends(io.BufferedIOBase):
+class _Ends:
     """Keeps the start and the end of what is written."""
 
-    name = "<stdout>"
-
     def __init__(self) -> None:
-        self.reset()
-
-    def reset(self) -> None:
         self.kept = bytearray()
         self.total = 0
 
-    def writable(self) -> bool:
-        return True
-
-    def close(self) -> None:
-        """Stay open for the next trial."""
-
-    def write(self, data: Any) -> int:
+    def add(self, data: Any) -> None:
         self.total += len(data)
         if self.total > limits.PRINTED:
             raise TooMuchOutput
         self.kept += data
         if len(self.kept) > 3 * limits.PRINTED_KEPT:
             self.kept[limits.PRINTED_KEPT : -limits.PRINTED_KEPT] = b"\n...\n"
+
+    def text(self) -> str:
+        return self.kept.decode(errors="replace")
+
+
+class _Output(io.BufferedIOBase):
+    name = "<stdout>"
+
+    def __init__(self, streams: "Streams") -> None:
+        self.streams = streams
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def close(self) -> None:
+        """Stay open for the next trial."""
+
+    def write(self, data: Any) -> int:
+        streams = self.streams
+        streams.screen.add(data)
+        if streams.script and sys._getframe(1).f_code.co_filename == streams.script:
+            streams.by_script.add(data)
         return len(data)
 
 
+class _Input(io.TextIOWrapper):
+    streams: "Streams"
+
+    def readline(self, size: int = -1) -> str:  # type: ignore[override]
+        line = super().readline(size)
+        self.streams.note_typing(line)
+        return line
+
+
 class Streams:
+    """Descriptors 0 and 1 are nameless files, for code that goes round `sys.stdin` and `sys.stdout`."""
+
     def __init__(self) -> None:
-        self.ends = _Ends()
-        self.stdout = self._wrap()
-        self.stderr = sys.stderr
-        builtins.input = self._input
-        self.stdin = sys.stdin
-        self.has_input = True
+        self.screen, self.by_script = _Ends(), _Ends()
+        self.script = ""  # the path of a file whose own printing is also kept apart
+        self.has_prompt: bool | None = None  # of an input() that is about to read; None for any other read
+        self.input_file, self.output_file = _nameless_file(), _nameless_file()
+        self.nowhere = open(os.devnull, "w", encoding="utf-8", errors="backslashreplace")  # noqa: SIM115
+        self.text: str | None = None
+        self.stdin = self._new_stdin()
+        self.stdout = self._new_stdout()
+        sys.addaudithook(self._hear)
         sys.breakpointhook = _breakpoint
 
-    def _wrap(self) -> io.TextIOWrapper:
-        return io.TextIOWrapper(self.ends, "utf-8", "backslashreplace", newline="\n", write_through=True)
+    def begin(self, stdin: str | None, *, is_new_run: bool) -> None:
+        self.clear_screen()
+        if is_new_run or self.stdout.buffer is None:
+            self.stdout = self._new_stdout()
+            for standard, descriptor in enumerate((self.input_file, self.output_file, self.nowhere.fileno())):
+                os.dup2(descriptor, standard)
+            sys.stderr = sys.__stderr__ = open(2, "w", encoding="utf-8", errors="backslashreplace", closefd=False)  # type: ignore[misc]  # noqa: SIM115
+        sys.stdout = sys.__stdout__ = self.stdout  # type: ignore[misc]
+        if is_new_run or stdin is not None or self.text is not None:
+            self.feed(stdin)
 
-    def begin(self, stdin: str | None) -> None:
-        self.ends.reset()
-        if self.stdout.buffer is None:  # The code detached it.
-            self.stdout = self._wrap()
-        sys.stdout, sys.stderr = self.stdout, self.stderr
-        if stdin is not None or self.has_input or sys.stdin is not self.stdin or self.stdin.closed:
-            sys.stdin = self.stdin = io.TextIOWrapper(io.BytesIO((stdin or "").encode()), "utf-8")
-        self.has_input = stdin is not None
-        if stdin is not None and len(stdin.encode()) <= _PIPE_SIZE:  # For code that reads descriptor 0 itself.
-            reading, writing = os.pipe()
-            os.write(writing, stdin.encode())
-            os.close(writing)
-            if reading:
-                os.dup2(reading, 0)
-                os.close(reading)
+    def clear_screen(self) -> None:
+        self.screen, self.by_script = _Ends(), _Ends()
+
+    def feed(self, text: str | None) -> None:
+        """Put this on standard input, from its start."""
+        if text is not None or self.text is not None:
+            os.ftruncate(self.input_file, 0)
+            os.lseek(self.input_file, 0, os.SEEK_SET)
+            os.write(self.input_file, (text or "").encode())
+            os.lseek(self.input_file, 0, os.SEEK_SET)
+            os.dup2(self.input_file, 0)
+        self.text = text
+        sys.stdin = sys.__stdin__ = self.stdin = self._new_stdin()  # type: ignore[misc]
+
+    def has_been_read(self) -> bool:
+        return bool(self.text) and os.lseek(self.input_file, 0, os.SEEK_CUR) > 0
+
+    def is_used_up(self) -> bool:
+        with suppress(ValueError, OSError):
+            return self.stdin.tell() >= len((self.text or "").encode())
+        return True
 
     def printed(self) -> str:
-        if sys.stdout is not self.stdout:  # The code may have put its own wrapper around ours.
-            with suppress(Exception, TooMuchOutput):
+        with suppress(Exception, TooMuchOutput):
+            if sys.stdout is not self.stdout:  # The code may have put its own wrapper around ours.
                 sys.stdout.flush()
-        return self.ends.kept.decode(errors="replace")
+            if size := os.lseek(self.output_file, 0, os.SEEK_CUR):
+                os.lseek(self.output_file, 0, os.SEEK_SET)
+                data = os.read(self.output_file, size)
+                os.ftruncate(self.output_file, 0)
+                os.lseek(self.output_file, 0, os.SEEK_SET)
+                self.screen.add(data)
+        return self.screen.text()
 
-    def _input(self, prompt: object = "") -> str:
-        """Like input(), but the prompt stays out of the wanted lines: its wording is the student's choice."""
-        if self.ends.kept[-9:].rstrip(b" ").endswith((b":", b"?", b">")):
-            self.ends.write(b"\n")  # A prompt that was printed by hand.
-        line = sys.stdin.readline()
-        if not line:
-            raise WaitsForInput("no more lines for input()" if self.has_input else "input() has nothing to read")
-        return line.removesuffix("\n")
+    def note_typing(self, line: str) -> None:
+        """On a screen, what is typed ends the line that asked for it."""
+        has_prompt, self.has_prompt = self.has_prompt, None
+        for ends in self.screen, self.by_script:
+            if not ends.kept or ends.kept.endswith(b"\n"):
+                continue
+            if has_prompt or ends.kept[-9:].rstrip(b" ").endswith((b":", b"?", b">")):
+                ends.add(f"{TYPED}{line.rstrip()}\n".encode(errors="replace"))
+            elif has_prompt is not None:
+                ends.add(b"\n")
+
+    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "builtins.input":
+            self.has_prompt = arguments[0] is not None and str(arguments[0]) != ""
+
+    def _new_stdin(self) -> _Input:
+        stdin = _Input(open(0, "rb", closefd=False), "utf-8")  # noqa: SIM115
+        stdin.streams = self
+        return stdin
+
+    def _new_stdout(self) -> io.TextIOWrapper:
+        return io.TextIOWrapper(_Output(self), "utf-8", "backslashreplace", newline="\n", write_through=True)
+
+
+def _nameless_file() -> int:
+    if sys.platform == "linux" and hasattr(os, "memfd_create"):
+        return os.memfd_create("stream")
+    import tempfile
+
+    with tempfile.TemporaryFile(dir=os.pardir) as file:
+        return os.dup(file.fileno())
 
 
 def _breakpoint(*_: object, **__: object) -> None:
-    raise WaitsForInput("breakpoint() has nobody to talk to")
+    raise EOFError("breakpoint() has nobody to talk to")

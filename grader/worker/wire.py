@@ -8,7 +8,7 @@ from functools import lru_cache
 import msgspec
 from msgspec import Struct
 
-from checks.observation import Files, Observation, Probe
+from checks.observation import Failure, Files, Frame, Observation, Probe
 from checks.source import split_result
 from checks.values import walk
 
@@ -17,9 +17,6 @@ FRAME_START = b"\0"
 HEADER_SIZE = 5
 
 RESULT = "__result"
-# A launcher's command is one byte: STOP, or the preload bits for a new worker.
-STOP = b"\xff"
-RANDOM, PLOTTING = 1, 2
 
 
 class Setup(Struct, frozen=True):
@@ -27,48 +24,67 @@ class Setup(Struct, frozen=True):
 
     scratch: bytes
     forbidden: tuple[bytes, ...]
+    plotting_cache: bytes
     contain: bool
     user: int | None
 
 
-class Hello(Struct, frozen=True):
-    """A worker's first message, sent before it has seen any student code."""
+class Libraries(Struct, frozen=True, omit_defaults=True):
+    """Modules to import before the clock starts."""
 
-    pid: int
-    gaps: tuple[str, ...]  # why containment is not complete; empty when it is
+    trusted: tuple[str, ...] = ()  # the lesson's and learn's own, which a launcher imports once for all workers
+    others: tuple[str, ...] = ()  # those that only the student chose, which are imported inside the walls
 
 
-class Job(Struct, frozen=True):
-    files: Files | None  # None: those of the job before
-    probe: Probe
-    code: bytes  # the probe's, from `compile_check`
-    seconds: float
-    preload: int
+class Delivery(Struct, frozen=True):
+    """A program for the worker to lay out. It answers with Ready."""
+
+    files: Files
+    libraries: Libraries
+
+
+class Job(Struct, frozen=True, omit_defaults=True):
+    delivery: Delivery | None  # None: the program of the job before
+    probe: Probe | None
+    code: bytes = b""  # the probe's, from `compile_check`
+    seconds: float = 0.0
+    # Limits that the notebook has hit before. The statement of each fails at once, in the same way.
+    skipped: tuple[Failure, ...] = ()
 
 
 class Ready(Struct, frozen=True):
-    """The answer to a job's files. It keeps a full disk from looking like the student's fault."""
+    """A worker's first one is sent before any student code has run, so it can be trusted."""
 
-    problem: str
+    pid: int
+    gaps: tuple[str, ...]  # why containment is not complete; empty when it is
+    problem: str  # why the files could not be written. It keeps a full disk from looking like the student's fault
+
+
+class Progress(Struct, frozen=True, tag="progress"):
+    """A notebook's next cell starts, or with None the notebook has ended."""
+
+    cell: Frame | None
+
+
+class Result(Struct, frozen=True, tag="result"):
+    seen: Observation
 
 
 class BadReply(Exception):
-    """The bytes are not an observation."""
+    """The bytes are not what a worker sends."""
 
 
 decode_setup = msgspec.msgpack.Decoder(Setup).decode
-decode_hello = msgspec.msgpack.Decoder(Hello).decode
+decode_libraries = msgspec.msgpack.Decoder(Libraries).decode
 decode_ready = msgspec.msgpack.Decoder(Ready).decode
 decode_job = msgspec.msgpack.Decoder(Job).decode
-_decode_observation = msgspec.msgpack.Decoder(Observation).decode
+_decode_reply = msgspec.msgpack.Decoder(Progress | Result).decode
 _encode = msgspec.msgpack.Encoder().encode
 
 
 @lru_cache(maxsize=256)
 def compile_check(code: str) -> bytes:
     """Bytecode that leaves the check's result in RESULT. Compiled once here, and not again by every worker."""
-    if not code:
-        return b""
     statements, result = split_result(code)
     statements.body.append(ast.Assign([ast.Name(RESULT, ast.Store())], result.body))
     return marshal.dumps(compile(ast.fix_missing_locations(statements), "<check>", "exec"))
@@ -89,12 +105,16 @@ def read_frame(read: Callable[[int], bytes]) -> bytes | None:
     return read(body_size(header)) if len(header) == HEADER_SIZE else None
 
 
-def decode_observation(body: bytes | bytearray) -> Observation:
+def decode_reply(body: bytes | bytearray) -> Progress | Observation:
     """Student code can write to the channel, so nothing about the bytes is assumed."""
     try:
-        seen = _decode_observation(body)
-        variables = seen.failure.variables.values() if seen.failure else ()
-        for value in (seen.value, *seen.originals.values(), *variables, *(clue.value for clue in seen.clues)):
+        reply: Progress | Result = _decode_reply(body)
+        if isinstance(reply, Progress):
+            return reply
+        seen = reply.seen
+        values = [seen.value, *(site.held for site in seen.sites), *(clue.value for clue in seen.clues)]
+        values += (value for failure in (seen.failure, seen.setback) if failure for value in failure.variables.values())
+        for value in values:
             for _ in walk(value):
                 pass
     except (ValueError, RecursionError, MemoryError, msgspec.DecodeError) as error:

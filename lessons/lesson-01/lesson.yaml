@@ -28,7 +28,7 @@ steps:
         expect: [12, 15, 21, 18]
       - title: It is an array, and not a list
         value: temperatures
-        same_type: true
+        same_type: containers
         points: 0
 
   - title: Arithmetic on a whole array

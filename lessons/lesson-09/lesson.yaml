@@ -93,6 +93,7 @@ steps:
       - title: W holds the seeded weights
         value: W
         expect: [[0.2788536], [-0.94997849], [-0.44994136]]
+        digits: 12  # more than a report shows, so that the numbers cannot be copied from one
 
   - title: One example as a column
     text: |
@@ -207,6 +208,9 @@ mistakes:
   - replace: 2 * np.random
     with: np.random
     say: The weights lie between -1 and 0. The shift is right, but the stretch is missing.
+  - replace: 2 * np.random.random((3, 1)) - 1
+    with: np.array([[0.2788536], [-0.94997849], [-0.44994136]])
+    say: These weights are typed in or rounded, so their last digits are off. Let `np.random.random` draw them.
   - replace: 2 * np.random.random((3, 1)) - 1
     with: np.random.randn(3, 1)
     say: These weights come from a bell curve, as `randn` gives. The lesson draws them evenly, with `np.random.random`.

@@ -77,6 +77,10 @@ steps:
         expect: "loss after the nudge: 0.274357"
         rerun_with: *other_data
         trials: 10
+      - title: w is left alone
+        setup: "still_nudged = lambda w: abs(np.ravel(w)[0] - 0.501) < 0.00001"
+        value: still_nudged(w)
+        points: 0
 
   - title: The slope from the nudge
     text: |

@@ -154,8 +154,8 @@ steps:
       Run `python digits.py`. It puts 200 images aside, trains on the rest for 12 epochs, and prints its accuracy on
       those 200. It starts at about 0.1, which is blind guessing. The plot shows the same run.
 
-      The last check calls `train` on all 1,397 images, then gives your network 400 others that are not in your
-      folder. It has to read **at least 95%** of them correctly. If steps 1 to 4 pass, it will.
+      One check repeats that run. The graded one calls `train` on all 1,397 images, then gives your network 400 others
+      that are not in your folder. It has to read **at least 95%** of them correctly. If steps 1 to 4 pass, it will.
 
       That is a whole neural network, from arrays up: layers, a loss, backpropagation and gradient descent. Far
       larger networks learn in the same way.
@@ -182,13 +182,26 @@ steps:
           nets = train(images[200:], labels[200:])
           [accuracy(predict(prepare(images[:200]), net), labels[:200]) for net in nets]
     checks:
+      - title: At least 90% of the 200 images put aside are read correctly
+        points: 0
+        value: |
+          images, labels = load()
+          predict(prepare(images[:200]), train(images[200:], labels[200:])[-1])
+        given:
+          answers: np.load("training.npz")["labels"][:200].astype(int)
+        condition: |
+          share_right = np.mean(np.asarray(value) == answers) if len(value) == len(answers) else 0
+          share_right >= 0.9
+        say: a guess for each of the 200 images, with at least 90% of them right
       - title: At least 95% of unseen digits are read correctly
+        trials: 1
         value: |
           net = train(*load())[-1]
           predict(prepare(unseen), net)
         given:
-          unseen: np.load("private/unseen.npz")["images"].astype(int)
-          answers: np.load("private/unseen.npz")["labels"].astype(int)
+          order: rng.permutation(400)
+          unseen: np.load("private/unseen.npz")["images"][order].astype(int)
+          answers: np.load("private/unseen.npz")["labels"][order].astype(int)
         condition: |
           share_right = np.mean(np.asarray(value) == answers) if len(value) == len(answers) else 0
           share_right >= 0.95

@@ -75,8 +75,11 @@ def test_scores_and_feedback(root):
     ]
     wrong = submit(root, {"work.py": SQUARES})
     assert (wrong["score"], wrong["output"].splitlines()[0]) == (0, SQUARED)
-    missing = submit(root, {"essay.pdf": ""})
-    assert (missing["score"], missing["output"]) == (0, "work.py is missing. Found: essay.pdf.")
+    assert submit(root, {})["score"] == 0
+    unreadable = submit(root, {"essay.pdf": ""})
+    assert "score" not in unreadable and "work.py is missing. Found: essay.pdf." in unreadable["output"]
+    stopped = submit(root, {"work.py": "import extralib\n" + RIGHT})
+    assert "score" not in stopped and "pip install extralib" in stopped["output"]
 
     leaky = submit(root, {"work.py": "def double(x):\n    assert x < 100000, x\n    return 2 * x\n"})
     assert (leaky["score"], leaky["output"]) == (1, results["output"])

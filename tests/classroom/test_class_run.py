@@ -116,8 +116,8 @@ def test_a_student_cannot_read_the_solution_a_classmate_or_the_results(tmp_path)
     paths = {"solution": "course/lesson-01/solution/work.py", "classmate": "class/a/work.py", "seed": "out/run.json"}
     files = {f"{name}/work.py": f"open({str(tmp_path / path)!r}).read()\n{RIGHT}" for name, path in paths.items()}
     grade(tmp_path, write(tmp_path / "class", files | {"a/work.py": RIGHT}))
-    assert columns(tmp_path, "score") == [("3",), ("0",), ("0",), ("0",)]
-    assert all("PermissionError" in feedback(tmp_path, name) for name in paths)
+    assert columns(tmp_path, "score") == [("3",), ("",), ("",), ("",)]
+    assert all("outside its folder" in feedback(tmp_path, name) for name in paths)
 
 
 def test_nobody_is_graded_when_the_solution_does_not_pass(tmp_path):

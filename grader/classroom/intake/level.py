@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from grader.course.submission import Found
+from grader.course.found import Found
 
 Level = dict[str, list[Found]]  # each name in a folder, with the entries at or under it
 

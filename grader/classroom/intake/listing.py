@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, NoReturn
 
 from checks.text import visible
-from grader.course.submission import Found
+from grader.course.found import Found
 from grader.errors import LearnError
 
 MOST_ENTRIES = 300_000

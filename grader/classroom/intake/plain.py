@@ -5,9 +5,9 @@ from collections.abc import Collection
 
 from grader.classroom.intake.level import Level, inside, is_folder, renamed
 from grader.classroom.intake.listing import Refused
-from grader.classroom.intake.unpacking import CODE_ENDINGS, OTHER_ARCHIVES
+from grader.classroom.intake.unpacking import OTHER_ARCHIVES
 from grader.classroom.student import HandIn, Student
-from grader.course.submission import Found
+from grader.course.found import CODE_ENDINGS, Found
 
 _WORK_ENDINGS = (*CODE_ENDINGS, ".zip", *OTHER_ARCHIVES)
 _EXTENSION = re.compile(r"\.[A-Za-z]\w*$")  # In student.1, the number is part of the name.

@@ -12,8 +12,8 @@ from grader.classroom.lms.canvas import download as canvas
 from grader.classroom.lms.gradescope import export as gradescope
 from grader.classroom.lms.moodle import download as moodle
 from grader.classroom.student import HandIn, Layout
+from grader.course.found import Found
 from grader.course.model import Lesson
-from grader.course.submission import Found
 from grader.errors import LearnError
 
 

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from grader.classroom.intake.listing import Refused, list_zip
+from grader.course.found import CODE_ENDINGS, Found, Unusable
 from grader.course.model import Lesson
-from grader.course.submission import Found, Submission, Unusable, assemble
+from grader.course.submission import Submission, assemble
 from grader.limits import MB
 
 MOST_BYTES = 100 * MB
 MOST_ZIPPED_FILES = 20_000
 DEEPEST_ZIP = 3
-CODE_ENDINGS = (".py.txt", ".py", ".ipynb")
 OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 
 _ZIP_ENTRY = b"PK\x01\x02"
@@ -56,7 +56,7 @@ def _own(lesson: Lesson, files: Iterable[Found]) -> list[str]:
 
 def _refuse_rival_helpers(lesson: Lesson, submission: Submission, found: list[Found]) -> None:
     """With helpers.py beside a different helpers-1.py, grading either would be a guess."""
-    for helper in sorted(submission.files.keys() - lesson.starter.keys()):
+    for helper in sorted(submission.code().keys() - lesson.starter.keys()):
         by_original: dict[str, list[Found]] = {}
         for file in found:
             if f"/{(original := without_copy_mark(file.path))}".endswith(f"/{helper}"):

@@ -1,17 +1,17 @@
 """Every report so far, a line each, so that a run can resume and a rerun grades only what changed."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import blake2b
-from importlib.metadata import version
 from pathlib import Path
 from typing import BinaryIO, Literal
 
 import msgspec
 
-from grader.classroom.package import engine_files, lesson_files
+from grader.classroom.package import lesson_files
 from grader.course.model import Lesson
+from grader.judge.cache import machine_state
+from grader.judge.libraries import LessonLibraries
 from grader.judge.report import Report
 
 
@@ -47,7 +47,7 @@ def digest(value: object) -> str:
 
 def basis_of(lesson: Lesson, seed: int, gaps: tuple[str, ...]) -> str:
     """A digest of all that decides a report, other than the submission."""
-    return digest([lesson_files(lesson), seed, gaps, engine_files(), sys.version, version("numpy")])
+    return digest([lesson_files(lesson), seed, gaps, machine_state(LessonLibraries(lesson).all)])
 
 
 @contextmanager

@@ -2,12 +2,13 @@
 
 from msgspec import Struct
 
+from checks.cells import MARK
 from checks.text import visible
 from grader.classroom.student import Student
 from grader.classroom.wording import GRADER_FAILED, report_text
 from grader.course.model import Lesson
 from grader.course.submission import Submission
-from grader.judge.report import Finding, Report, tidy
+from grader.judge.report import Feedback, Report, tidy
 
 GRADER_ERROR = "grader_error"
 _CODE_LINES = 25
@@ -59,10 +60,19 @@ def max_score(lesson: Lesson) -> float:
 
 
 def graded(lesson: Lesson, student: Student, origin: Origin, report: Report, submission: Submission) -> StudentResult:
-    finding, steps = report.feedback, sorted(set(lesson.step_of))
+    to_fix, steps = report.feedback, sorted(set(lesson.step_of))
+    if to_fix and report.score is None:
+        return StudentResult(
+            student=student,
+            origin=origin,
+            status="stopped",
+            max_score=report.max_score,
+            diagnosis=to_fix.summary,
+            feedback=report_text(report),
+        )
     if report.passed:
         status = "passed"
-    elif not report.score and finding and finding.status == "not_started":
+    elif not report.score and to_fix and to_fix.status == "not_started":
         status = "not_started"
     else:
         status = "failed"
@@ -74,8 +84,8 @@ def graded(lesson: Lesson, student: Student, origin: Origin, report: Report, sub
         max_score=report.max_score,
         step_points={step: tidy(sum(check.score for check in report.checks if check.step == step)) for step in steps},
         passed_steps=tuple(filter(report.step_passed, steps)),
-        diagnosis=(finding.diagnosis or "") if finding else "",
-        mistake=_mistake(lesson, finding, submission) if finding else None,
+        diagnosis=(to_fix.diagnosis or "") if to_fix else "",
+        mistake=_mistake(lesson, to_fix, submission) if to_fix else None,
         feedback=report_text(report),
     )
 
@@ -101,17 +111,17 @@ def unscored(lesson: Lesson, student: Student, origin: Origin, status: str, reas
     )
 
 
-def _mistake(lesson: Lesson, finding: Finding, submission: Submission) -> Mistake:
-    is_untouched = finding.status == "not_started"
-    behaviour = finding.summary if is_untouched else finding.behaviour
+def _mistake(lesson: Lesson, to_fix: Feedback, submission: Submission) -> Mistake:
+    is_untouched = to_fix.status == "not_started"
+    behaviour = to_fix.summary if is_untouched else to_fix.behaviour
     return Mistake(
-        kind=finding.diagnosis or f"{finding.step}: {behaviour}",
-        title=finding.diagnosis or finding.summary,
-        is_explained=bool(finding.diagnosis) or is_untouched,
-        step=finding.step,
-        hidden=finding.hidden,
-        example=finding.message,
-        code=_own_lines(lesson, submission, lesson.file_of(finding.step)),
+        kind=to_fix.diagnosis or f"{to_fix.step}: {behaviour}",
+        title=to_fix.diagnosis or to_fix.summary,
+        is_explained=bool(to_fix.diagnosis) or is_untouched,
+        step=to_fix.step,
+        hidden=to_fix.hidden,
+        example=to_fix.message,
+        code=_own_lines(lesson, submission, lesson.file_of(to_fix.step)),
     )
 
 
@@ -120,8 +130,9 @@ def _own_lines(lesson: Lesson, submission: Submission, file: str) -> str:
     given = {line.strip() for line in lesson.starter[file].splitlines()} | {b""}
     lines = []
     for number, line in enumerate(submission.files[file].splitlines(), 1):
-        if line.strip() not in given:
-            lines.append(f"{number:4}  {visible(line.decode('utf-8-sig', 'replace').expandtabs(4), 160)}")
+        if line.strip() not in given and not line.startswith(MARK):
+            text = visible(line.decode("utf-8-sig", "replace").expandtabs(4), 160)
+            lines.append(f"{submission.own_line(file, number) or '':4}  {text}")
         if len(lines) > _CODE_LINES:
             return "\n".join([*lines[:-1], "      ..."])
     return "\n".join(lines)

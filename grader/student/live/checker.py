@@ -7,12 +7,16 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.course.found import Unusable
 from grader.course.model import Lesson
-from grader.course.submission import Submission, Unusable
-from grader.grading import Grading, nothing_to_grade
+from grader.course.submission import Submission
+from grader.grading import nothing_to_grade, report_on
+from grader.judge.attempt import Attempt
 from grader.judge.curves import Curve, curves_of
+from grader.judge.program import Program
 from grader.judge.reference import Reference
 from grader.judge.report import Report
+from grader.judge.results import Results, attempts_of
 from grader.sandbox.sandbox import Sandbox
 from grader.sandbox.worker import Cancelled
 
@@ -23,7 +27,7 @@ class Request(Struct, frozen=True):
     step: int
 
 
-class Answer(Struct, frozen=True):
+class Update(Struct, frozen=True):
     request: Request
     report: Report
     curves: list[Curve] | None = None
@@ -34,11 +38,11 @@ class Checker:
 
     def __init__(self, lesson: Lesson) -> None:
         self.requests: queue.SimpleQueue[Request | None] = queue.SimpleQueue()
-        self.answers: queue.SimpleQueue[Answer | BaseException] = queue.SimpleQueue()
+        self.updates: queue.SimpleQueue[Update | BaseException] = queue.SimpleQueue()
         self.cancel = threading.Event()
         self.latest: Request | None = None
         self.reference: Reference | None = None
-        self.grading: Grading | None = None
+        self.judged: tuple[Submission, Results] | None = None
         self.thread = threading.Thread(target=self._serve, args=(lesson,))
 
     def __enter__(self) -> "Checker":
@@ -56,14 +60,14 @@ class Checker:
             self.cancel.set()
         self.requests.put(request)
 
-    def answer(self, seconds: float) -> Answer | None:
+    def update(self, seconds: float) -> Update | None:
         try:
-            answer = self.answers.get(timeout=seconds)
+            update = self.updates.get(timeout=seconds)
         except queue.Empty:
             return None
-        if isinstance(answer, BaseException):
-            raise answer
-        return answer if answer.request is self.latest else None
+        if isinstance(update, BaseException):
+            raise update
+        return update if update.request is self.latest else None
 
     def _serve(self, lesson: Lesson) -> None:
         try:
@@ -71,29 +75,36 @@ class Checker:
                 while request := self.requests.get():
                     self.cancel.clear()
                     try:
-                        answers = self._answers(request, sandbox)
-                        while request is self.latest and (answer := next(answers, None)):
-                            self.answers.put(answer)
+                        updates = self._updates(request, sandbox)
+                        while request is self.latest and (update := next(updates, None)):
+                            self.updates.put(update)
                     except Cancelled:
                         continue
                     finally:
                         sandbox.release()
         except BaseException as error:
-            self.answers.put(error)
+            self.updates.put(error)
 
-    def _answers(self, request: Request, sandbox: Sandbox) -> Iterator[Answer]:
+    def _updates(self, request: Request, sandbox: Sandbox) -> Iterator[Update]:
         if isinstance(request.submission, Unusable):
-            yield Answer(request, nothing_to_grade(request.lesson, str(request.submission)))
+            yield Update(request, nothing_to_grade(request.lesson, str(request.submission)))
             return
         if self.reference is None or self.reference.lesson is not request.lesson:
             self.reference = Reference(request.lesson, sandbox)
-        if self.grading is None or self.grading.submission is not request.submission:
-            self.grading = Grading(self.reference, request.submission, sandbox)
-        answer = Answer(request, self.grading.report(request.step))
-        yield answer
-        finding = answer.report.feedback
-        if finding and finding.diagnosis is None:
-            answer = replace(answer, report=self.grading.report(request.step, search=True))
-            yield answer
-        if plot := request.lesson.spec.steps[request.step - 1].plot:
-            yield replace(answer, curves=curves_of(plot, self.grading.program))
+        submission, step = request.submission, request.step
+        if self.judged is None or self.judged[0] is not submission:
+            program = Program(self.reference, submission.files, sandbox)
+            attempts: dict[int, Attempt] = {}
+            for attempt in attempts_of(program):
+                attempts[attempt.index] = attempt
+                if attempt.failure and attempt.failure.limit == "time":  # The checks that follow may be as slow.
+                    yield Update(request, report_on(Results(program, attempts), submission, step, search=False))
+            self.judged = submission, Results(program, attempts)
+        results = self.judged[1]
+        update = Update(request, report_on(results, submission, step, search=False))
+        yield update
+        if update.report.feedback and update.report.feedback.diagnosis is None:
+            update = replace(update, report=report_on(results, submission, step, search=True))
+            yield update
+        if plot := request.lesson.spec.steps[step - 1].plot:
+            yield replace(update, curves=curves_of(plot, results.program))

@@ -54,8 +54,8 @@ class Controls:
             actions["a"] = "answer", partial(self._switch, "typing")
         elif question:
             actions |= {str(n): ("", partial(page.choose, choice)) for n, choice in enumerate(question.choices, 1)}
-        following = session.workspace.course.after(session.desk.lesson.id)
-        if page.number < len(session.desk.lesson.spec.steps):
+        following = session.workspace.course.after(session.work.lesson.id)
+        if page.number < len(session.work.lesson.spec.steps):
             actions["n"] = "next", partial(session.turn_to, page.number + 1)
         elif following and session.report and session.report.passed:
             actions["n"] = "next lesson", partial(session.start, following)
@@ -116,8 +116,8 @@ class Controls:
     def _list_lessons(self) -> None:
         workspace = self.session.workspace
         self.lessons, self.mode = entries(workspace), "lessons"
-        self.cursor = workspace.course.ids.index(self.session.desk.lesson.id)
+        self.cursor = workspace.course.ids.index(self.session.work.lesson.id)
 
     def _edit(self) -> None:
         with self.terminal.lent():
-            open_in_editor(self.session.desk.folder / self.session.file)
+            open_in_editor(self.session.work.path / self.session.file)

@@ -6,22 +6,22 @@ from checks import printed
 from grader.course.model import Choice, Step
 from grader.judge.curves import Curve
 from grader.judge.report import Report
-from grader.student.desk import Desk
+from grader.student.lesson_folder import LessonFolder
 from grader.terminal.console import hanging, inline
 from grader.terminal.live import Lines
 from grader.terminal.maths import with_unicode_math
 from grader.terminal.prose import question_markdown
-from grader.terminal.report import finding_lines, verdict
+from grader.terminal.report import feedback_lines, verdict
 from grader.terminal.screen import render, render_markdown
 
 END = 10**6  # a scroll position past any text
 
 
 class Page:
-    def __init__(self, desk: Desk, number: int) -> None:
-        self.desk, self.number = desk, number
-        self.step: Step = desk.lesson.spec.steps[number - 1]
-        self.hints = desk.hints_shown(number)
+    def __init__(self, work: LessonFolder, number: int) -> None:
+        self.work, self.number = work, number
+        self.step: Step = work.lesson.spec.steps[number - 1]
+        self.hints = work.hints_shown(number)
         self.curves: list[Curve] | None = None
         self.reply: Choice | None = None
         self.is_answered = False
@@ -69,14 +69,14 @@ class Page:
                 inline(f"    Step {step} is not right yet either, and may be the cause.", "yellow")
                 for step in earlier[:1]
             ]
-            return finding_lines(report.feedback, room, height and height - len(note)) + note
+            return feedback_lines(report.feedback, room, height and height - len(note)) + note
         if not report.step_passed(self.number):
             return verdict("blocked", "This step waits on an earlier one.", room)
         reminder = [inline("    This step has a question for you, at the end of its text.", "dim")]
         return self._progress(report, room) + reminder * bool(self.step.question and not self.is_answered)
 
     def _progress(self, report: Report, room: int) -> list[Text]:
-        is_last = self.number == len(self.desk.lesson.spec.steps)
+        is_last = self.number == len(self.work.lesson.spec.steps)
         if report.passed and is_last:
             return verdict("passed", "Lesson complete. `learn solution` compares your answer with the model one.", room)
         if is_last:

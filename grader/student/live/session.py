@@ -2,9 +2,11 @@
 
 import time
 
-from grader.course.submission import Submission, Unusable
+from grader.course.found import Unusable
+from grader.course.picking import notebook_name
+from grader.course.submission import Submission
 from grader.judge.report import Report
-from grader.student.desk import Desk
+from grader.student.lesson_folder import LessonFolder
 from grader.student.live.checker import Checker, Request
 from grader.student.live.page import END, Page
 from grader.student.live.watch import Watch
@@ -13,73 +15,73 @@ _SLOW_CHECK = 0.25  # until then the old result stays, so that a quick check doe
 
 
 class Session:
-    def __init__(self, checker: Checker, desk: Desk, notes: list[str]) -> None:
-        self.checker, self.workspace = checker, desk.workspace
+    def __init__(self, checker: Checker, work: LessonFolder, notes: list[str]) -> None:
+        self.checker, self.workspace = checker, work.workspace
         self.notes: list[str] = []  # shown until the next key
         self.workspace.tell = self.notes.append
         self.report: Report | None = None
         self.submission: Submission | None = None
         self.asked_at = 0.0
-        self._open(desk, notes)
+        self._open(work, notes)
 
     @property
     def file(self) -> str:
-        return self.desk.lesson.file_of(self.page.number)
+        return self.work.lesson.file_of(self.page.number)
 
-    def _open(self, desk: Desk, notes: list[str]) -> None:
-        self.desk, self.page = desk, Page(desk, desk.step)
+    def _open(self, work: LessonFolder, notes: list[str]) -> None:
+        self.work, self.page = work, Page(work, work.step)
         self.notes += notes
         self.report = self.submission = None
         self.check()
 
     def check(self) -> None:
-        lesson = self.desk.lesson
-        names = {*lesson.editable, *(self.submission.files if self.submission else ())}
-        notebooks = (name.removesuffix(".py") + ".ipynb" for name in lesson.editable)
+        lesson = self.work.lesson
+        names = {*lesson.editable, *(self.submission.code() if self.submission else ())}
+        notebooks = map(notebook_name, lesson.editable)
         # The watch starts before the files are read, so that a save in between is seen afterwards.
-        self.watch = Watch([self.desk.folder / name for name in (*names, *notebooks)])
+        self.watch = Watch([self.work.path / name for name in (*names, *notebooks)])
         self.page.reply, self.asked_at = None, time.monotonic()
         try:
-            self.submission = self.desk.hand_in()
+            self.submission = self.work.hand_in()
         except Unusable as problem:
             self.submission = None
             self.checker.ask(Request(lesson, problem, self.page.number))
             return
-        if names >= self.submission.files.keys():
+        if names >= self.submission.code().keys():
             self.checker.ask(Request(lesson, self.submission, self.page.number))
         else:
             self.check()  # It imports files that were not being watched.
 
     def poll(self, seconds: float) -> bool:
         """Wait this long for a verdict, then look for a save. Returns whether there is something new to show."""
-        answer = self.checker.answer(seconds)
-        if answer:
-            self.report, self.asked_at = answer.report, 0.0
-            self.page.curves = answer.curves or self.page.curves
-            if answer.report.passed:
-                self.desk.mark_done()
+        update = self.checker.update(seconds)
+        if update:
+            self.report, self.asked_at = update.report, 0.0
+            self.page.curves = update.curves or self.page.curves
+            if update.report.passed:
+                self.work.mark_done()
         if self.watch.saved():
             self.check()
         if self.report and self.asked_at and time.monotonic() > self.asked_at + _SLOW_CHECK:
             self.report = None
             return True
-        return answer is not None
+        return update is not None
 
     def turn_to(self, number: int) -> None:
-        self.desk.step = number
-        self.page = Page(self.desk, number)
+        self.work.step = number
+        self.page = Page(self.work, number)
         if self.submission:
             self.report = None
-            self.checker.ask(Request(self.desk.lesson, self.submission, number))
+            self.checker.ask(Request(self.work.lesson, self.submission, number))
 
     def hint(self) -> None:
-        self.page.hints = max(self.desk.reveal_hint(self.page.number), self.page.hints + 1)
+        self.page.hints = max(self.work.reveal_hint(self.page.number), self.page.hints + 1)
         self.page.scroll = END
 
     def start(self, lesson_id: str) -> None:
-        desk = Desk(self.workspace, lesson_id)
-        self._open(desk, desk.lay_out())
+        work = LessonFolder(self.workspace, lesson_id)
+        self._open(work, work.lay_out())
 
     def reset(self) -> None:
-        self.desk.reset()
-        self._open(self.desk, ["The starter is back. `learn history` has your earlier versions."])
+        self.work.reset()
+        self._open(self.work, ["The starter is back. `learn history` has your earlier versions."])

@@ -33,7 +33,7 @@ def screen(controls: Controls, columns: int, height: int) -> Lines:
     below += key_lines(_keys(controls), room)
     # The task ends the text. Once it is in view, a result that grows must not push it out.
     scroll = END if controls.mode == "step" and page.is_at_end and session.report else page.scroll
-    heading = lesson_heading(session.desk.lesson, page.number, room)
+    heading = lesson_heading(session.work.lesson, page.number, room)
     lines, page.scroll, controls.lines_in_view = compose(heading, body, scroll, below, room, height)
     if session.report and controls.mode == "step":
         page.is_at_end = page.scroll + controls.lines_in_view >= len(body)
@@ -45,7 +45,7 @@ def _prompt(controls: Controls) -> str:
         return f"Your answer: {controls.typed}_"
     if controls.mode == "reset":
         return "Put the starter back? Your version is kept in the history."
-    return f"Save `{controls.session.desk.path_of(controls.session.file)}` or press Enter to check."
+    return f"Save `{controls.session.work.path_of(controls.session.file)}` or press Enter to check."
 
 
 def _keys(controls: Controls) -> list[tuple[str, str]]:

@@ -12,7 +12,7 @@ from msgspec import Struct
 from grader.classroom.intake.level import Level, is_folder, renamed
 from grader.classroom.intake.unpacking import without_copy_mark
 from grader.classroom.student import HandIn, Student
-from grader.course.submission import Found
+from grader.course.found import Found
 
 _ENDING = r"_(?:(?P<attachment>[1-9][0-9]{0,19})_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
 _AFTER_NAME = re.compile(r"(?=_(?P<late>LATE_)?(?P<id>[1-9][0-9]{0,19})" + _ENDING + "$)")

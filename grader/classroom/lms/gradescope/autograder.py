@@ -8,12 +8,14 @@ from typing import Literal
 
 import msgspec
 
-from grader.classroom.engine import instructors_lesson, report_of_nothing, start_engine
+from checks.text import visible
+from grader.classroom.engine import instructors_lesson, start_engine
 from grader.classroom.intake.listing import list_folder
 from grader.classroom.intake.unpacking import unpack
-from grader.classroom.wording import GRADER_FAILED, advice
-from grader.course.submission import Unusable
+from grader.classroom.wording import GRADER_FAILED, NO_SCORE, advice
+from grader.course.found import Unusable
 from grader.errors import LearnError
+from grader.grading import nothing_to_grade
 from grader.judge.report import CheckResult, Report
 from grader.storage import write_atomically
 
@@ -38,8 +40,12 @@ class Settings(msgspec.Struct):
 
 def not_graded() -> dict[str, object]:
     """Stands as results.json until a verdict replaces it. It has no score, so that a fault is never a zero."""
-    test = {"name": "Not graded: the grader failed", "status": "failed", "output": GRADER_FAILED}
-    return _DISPLAY | {"output": GRADER_FAILED, "tests": [test], "extra_data": {"format": 1, "status": "grader_error"}}
+    return _without_score(GRADER_FAILED, "grader_error")
+
+
+def _without_score(text: str, status: str) -> dict[str, object]:
+    test = {"name": "Not graded", "status": "failed", "output": text}
+    return _DISPLAY | {"output": text, "tests": [test], "extra_data": {"format": 1, "status": status}}
 
 
 def main(root: Path, *, prove_only: bool) -> None:
@@ -57,14 +63,24 @@ def main(root: Path, *, prove_only: bool) -> None:
     try:
         report = engine.grade(unpack(lesson, list_folder(handed_in)))
     except Unusable as problem:
-        report = report_of_nothing(lesson, str(problem))
+        if problem.kind != "missing":
+            _write(results, _without_score(f"Not graded: {visible(str(problem))} This is not a zero.", problem.kind))
+            return
+        report = nothing_to_grade(lesson, str(problem))
     if report.feedback:
         print(advice(report.feedback))  # Only staff see this, so it may tell of a hidden check.
+    if report.score is None and (shown := report.for_student().feedback):
+        _write(results, _without_score(f"{NO_SCORE}\n\n{advice(shown)}", "stopped"))
+        return
     record = {"format": 1, "status": "graded", "contained": not gaps, "gaps": gaps, "user": user}
     content = _results(report.for_student()) | {
         "execution_time": round(time.monotonic() - started),
         "extra_data": record,
     }
+    _write(results, content)
+
+
+def _write(results: Path, content: dict[str, object]) -> None:
     write_atomically(results / "results.json", msgspec.json.encode(content))
 
 

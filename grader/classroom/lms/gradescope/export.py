@@ -7,7 +7,7 @@ import yaml
 from grader.classroom.intake.level import Level, inside
 from grader.classroom.intake.listing import one_line
 from grader.classroom.student import HandIn, Student
-from grader.course.submission import Found
+from grader.course.found import Found
 from grader.errors import LearnError
 from grader.limits import MB
 

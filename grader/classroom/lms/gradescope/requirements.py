@@ -13,7 +13,7 @@ from checks.source import parse, tree_of
 from grader.classroom.package import lesson_files
 from grader.course.model import Lesson
 
-_DISTRIBUTION = "learn"
+_DISTRIBUTION = "learn-grader"
 _IN_THE_ZIP = {"checks", "grader"}
 
 

@@ -8,7 +8,7 @@ import re
 
 from grader.classroom.intake.level import Level, renamed
 from grader.classroom.student import HandIn, Student
-from grader.course.submission import Found
+from grader.course.found import Found
 
 _NAME = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
 

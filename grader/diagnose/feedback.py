@@ -8,23 +8,28 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from checks.observation import Failure, Files, Frame, Inputs
+from checks.cells import cell_at
+from checks.observation import Evaluate, Failure, Files, Frame, Inputs
+from checks.printed import on_screen
 from checks.show import describe, show, where_they_differ
 from checks.source import line_at
 from checks.text import visible
 from checks.values import Array, code_of
 from grader.course.submission import Submission
 from grader.diagnose.absence import explain_absence
-from grader.diagnose.errors import explain_failure
-from grader.diagnose.explanation import Explanation
+from grader.diagnose.diagnosis import Diagnosis
+from grader.diagnose.errors import explain_failure, explain_obstacle
 from grader.diagnose.failure_slips import slip_at_failure
 from grader.diagnose.general import explain_generally, explain_pattern
 from grader.diagnose.known import known_mistake
 from grader.diagnose.result_slips import slips_in_result
-from grader.diagnose.started import open_tasks
 from grader.errors import LessonError
 from grader.judge.attempt import Attempt
-from grader.judge.report import Finding, Status
+from grader.judge.report import Feedback, Obstacle, Status
+from grader.judge.results import Results
+from grader.judge.started import open_tasks
+
+Place = tuple[str, int]  # a file and a line
 
 _CODE_LINES = 8
 _FRAMES = 3
@@ -41,8 +46,10 @@ def summarise(attempt: Attempt, status: Status) -> str:
             return f"Not started yet: the script does not print `{line.partition(chr(10))[0]}`."
         code = attempt.check.what_ran()
         return f"Not started yet: `{code}` is still to be set." if code.isidentifier() else "Not started yet."
+    if failure and failure.is_obstacle:
+        return explain_obstacle(failure, lesson_needs_it=_obstacle(attempt) == "lesson")
     if failure and failure.limit:
-        return explain_failure(failure, attempt.program.reference.lesson.spec.timeout)
+        return explain_failure(failure, attempt.reference.lesson.spec.timeout)
     if failure:
         return visible(f"Your code raised {_exception(failure)}", 200).partition("\n")[0]
     if not attempt.case.probe:
@@ -54,58 +61,81 @@ def summarise(attempt: Attempt, status: Status) -> str:
     return visible(trial.detail) or "Your result is not the wanted one."
 
 
-def explain(
-    attempt: Attempt, status: Status, attempts: dict[int, Attempt], submission: Submission, *, search: bool
-) -> Finding:
-    lesson, failure = attempt.program.reference.lesson, attempt.failure
-    peers = [
-        other for other in attempts.values() if other is not attempt and other.check.hidden <= attempt.check.hidden
-    ]
+def feedback_on(attempt: Attempt, results: Results, submission: Submission, *, search: bool) -> Feedback:
+    lesson, failure, status = results.lesson, attempt.failure, results.statuses[attempt.index]
     found = None
-    with suppress(RecursionError):  # A sum of hundreds of terms is too deep a tree to walk.
-        found = _diagnose(attempt, peers) if status != "not_started" else None
-        if found is None and search and status != "not_started" and not (failure and failure.ends_probe):
-            from grader.diagnose.repair import find_repair
-
-            with suppress(LessonError):  # The author's judge may trip over what an edit gives.
-                found = find_repair(attempt, [o for o in peers if o.passed or attempt.tests_the_same_code(o)])
-    frames = [frame for frame in failure.frames if frame.file in submission.files] if failure else []
-    # The student's own lines are the ones to look at, though the exception may surface in the starter's.
-    own_frames = [frame for frame in frames if _is_students(frame, submission.files, lesson.starter)] or frames[-1:]
-    file, line = lesson.file_of(lesson.step_of[attempt.index]), attempt.smallest.line
-    if attempt.check.file in lesson.editable:
-        file = attempt.check.file
-    if found and found.line:
-        file, line = found.file or file, found.line
-    elif own_frames and status != "not_started":
-        file, line = own_frames[-1].file, own_frames[-1].line
-    rows = []
+    if not (failure and failure.is_obstacle):
+        with suppress(RecursionError):  # A sum of hundreds of terms is too deep a tree to walk.
+            found = explain_absence(attempt) if status == "not_started" else _diagnose(attempt, results, search=search)
+    file = (
+        attempt.check.file if attempt.check.file in lesson.editable else lesson.file_of(lesson.step_of[attempt.index])
+    )
+    line = None
+    places: list[Place] = []
+    if status != "not_started" and (pointed := _places(attempt, found, file, submission)):
+        (file, line), places = pointed
+    rows = [
+        ("at", f"{visible(submission.locate(*place))}\n{_source_line(submission.files, *place)}".strip())
+        for place in places
+    ]
+    if found and found.note:
+        rows.append(("note", visible(found.note)))
     if status != "not_started":
-        places = [(frame.file, frame.line) for frame in own_frames + frames[-1:] if not (found and found.line)]
-        for place in list(dict.fromkeys(places))[-_FRAMES:] or ([(file, line)] if line else []):
-            rows.append(
-                ("at", f"{visible(submission.locate(*place))}\n{_source_line(submission.files, *place)}".strip())
-            )
-        rows += [("note", visible(found.note))] if found and found.note else []
         rows += _evidence(attempt)
-    summary = summarise(attempt, status)
-    if absent := [name for name in lesson.editable if submission.origins and name not in submission.origins]:
-        summary += f" {absent[0]} is missing."
-    return Finding(
+    return Feedback(
         step=lesson.step_of[attempt.index],
         status=status,
-        summary=summary,
-        summary_adds_facts=bool(failure or attempt.smallest.detail),
+        summary=" ".join([summarise(attempt, status), *map(visible, submission.notes)]),
+        summary_adds_facts=bool(failure or attempt.smallest.detail or submission.notes),
         diagnosis=visible(found.text, 1000) if found else None,
         rows=tuple(rows),
         file=submission.origins.get(file, file),
-        line=None if file in submission.cells else line,
+        line=line and submission.own_line(file, line),
         hidden=attempt.check.hidden,
         behaviour=_digest(attempt),
+        obstacle=_obstacle(attempt),
     )
 
 
-def _diagnose(attempt: Attempt, peers: list[Attempt]) -> Explanation | None:
+def _obstacle(attempt: Attempt) -> Obstacle | None:
+    failure = attempt.failure
+    if failure is None or not failure.is_obstacle:
+        return None
+    if failure.refused:
+        return "containment"
+    return "lesson" if attempt.reference.libraries.includes(failure.missing_library) else "library"
+
+
+def _places(
+    attempt: Attempt, found: Diagnosis | None, file: str, submission: Submission
+) -> tuple[Place, list[Place]] | None:
+    """The line to change, and the lines to show."""
+    if found and found.line:
+        return (found.file or file, found.line), [(found.file or file, found.line)]
+    starter, failure = attempt.reference.lesson.starter, attempt.failure
+    frames = [frame for frame in failure.frames if frame.file in submission.files] if failure else []
+    # The student's own lines are the ones to look at, though the exception may surface in the starter's.
+    own = [frame for frame in frames if _is_students(frame, submission.files, starter)] or frames[-1:]
+    if own:
+        shown = dict.fromkeys((frame.file, frame.line) for frame in own + frames[-1:])
+        return (own[-1].file, own[-1].line), list(shown)[-_FRAMES:]
+    line = attempt.smallest.line
+    return ((file, line), [(file, line)]) if line else None
+
+
+def _diagnose(attempt: Attempt, results: Results, *, search: bool) -> Diagnosis | None:
+    others = (other for other in results.attempts.values() if other is not attempt)
+    peers = [other for other in others if other.check.hidden <= attempt.check.hidden]
+    found = _from_evidence(attempt, peers)
+    if found is None and search and not (attempt.failure and attempt.failure.ends_probe):
+        from grader.diagnose.repair import find_repair
+
+        with suppress(LessonError):  # The author's judge may trip over what an edit gives.
+            return find_repair(attempt, [peer for peer in peers if peer.passed or attempt.tests_the_same_code(peer)])
+    return found
+
+
+def _from_evidence(attempt: Attempt, peers: list[Attempt]) -> Diagnosis | None:
     failure = attempt.failure
     slip = slip_at_failure(failure, attempt.program.files) if failure else next(slips_in_result(attempt), None)
     if found := known_mistake(attempt, peers) or explain_absence(attempt):
@@ -115,16 +145,17 @@ def _diagnose(attempt: Attempt, peers: list[Attempt]) -> Explanation | None:
         return slip
     text = attempt.smallest.reason
     if failure:
-        text = text or explain_failure(failure, attempt.program.reference.lesson.spec.timeout)
+        has_input = bool(attempt.case.probe and attempt.case.probe.trials[0].stdin is not None)
+        text = text or explain_failure(failure, attempt.reference.lesson.spec.timeout, has_input=has_input)
         text = f"{_blame_the_call(attempt, failure) or explain_pattern(attempt)} {text}".strip()
     elif attempt.check.exact:
         text = text or explain_generally(attempt)
-    return Explanation(text) if text else None
+    return Diagnosis(text) if text else None
 
 
 def _blame_the_call(attempt: Attempt, failure: Failure) -> str:
     """When the lesson's own code raises, it is because of what the student's line passed in."""
-    files, starter = attempt.program.files, attempt.program.reference.lesson.starter
+    files, starter = attempt.program.files, attempt.reference.lesson.starter
     for caller, called in reversed(list(pairwise(frame for frame in failure.frames if frame.file in files))):
         if _is_students(caller, files, starter):
             if not _is_students(failure.frames[-1], files, starter) and called.function.isidentifier():
@@ -140,13 +171,13 @@ def _evidence(attempt: Attempt) -> Iterator[tuple[str, str]]:
         return
     code = attempt.check.what_ran().splitlines()
     yield "ran", visible("\n".join(code if len(code) <= _CODE_LINES else ["...", *code[1 - _CODE_LINES :]]), 800)
-    setting = probe.settings[attempt.number_of(trial)]
-    for name, value in (setting.given | setting.swaps).items():
+    inputs = probe.trials[attempt.number_of(trial)]
+    for name, value in (inputs.given | inputs.swaps).items():
         yield name, visible(code_of(value)) or show(value)
-    if setting.stdin is not None:
-        yield "typed", visible(setting.stdin.rstrip("\n"))
+    if inputs.stdin is not None:
+        yield "typed", visible(inputs.stdin.rstrip("\n"))
     if failure:
-        yield from _variables(failure, setting.given)
+        yield from _variables(failure, inputs.given)
         yield from (row for row in trial.rows if row[0] == "wanted")
         return
     if trial.rows:
@@ -154,19 +185,17 @@ def _evidence(attempt: Attempt) -> Iterator[tuple[str, str]]:
     else:
         yield "yours", show(trial.yours)
         yield "wanted", show(trial.wanted)
-        if not trial.detail and (where := where_they_differ(trial.yours, trial.wanted, trial.slack)):
+        if not trial.detail and (found := trial.difference) and (where := where_they_differ(found, trial.wanted)):
             yield "differ", visible(where)
-    if trial.seen.printed.strip() and not attempt.check.reads_output and probe.names != (probe.code.strip(),):
-        yield "printed", visible("\n".join(trial.seen.printed.strip().splitlines()[-3:]), 200)
+    if trial.seen.printed.strip() and isinstance(probe, Evaluate) and probe.names != (probe.code.strip(),):
+        yield "printed", visible("\n".join(on_screen(trial.seen.printed).strip().splitlines()[-3:]), 200)
 
 
 def _variables(failure: Failure, inputs: Inputs) -> Iterator[tuple[str, str]]:
     for name, value in list(failure.variables.items())[:6]:
         if name not in inputs or inputs[name] != value:
-            yield (
-                visible(name, 40) + " by then" * (name in inputs),
-                describe(value) if isinstance(value, Array) else show(value),
-            )
+            label = f"{visible(name, 40)} by then" if name in inputs else visible(name, 40)
+            yield label, describe(value) if isinstance(value, Array) else show(value)
 
 
 def _is_students(frame: Frame, files: Files, starter: Files) -> bool:
@@ -175,11 +204,13 @@ def _is_students(frame: Frame, files: Files, starter: Files) -> bool:
 
 
 def _exception(failure: Failure) -> str:
-    kind = {"WaitsForInput": "EOFError", "NeverSet": "NameError"}.get(failure.kind, failure.kind)
+    kind = "NameError" if failure.kind == "NeverSet" else failure.kind
     return f"{kind}: {failure.message}" if failure.message else kind
 
 
 def _source_line(files: Files, file: str, line: int) -> str:
+    if cell := cell_at(files.get(file, b""), line):
+        return visible("".join(cell.lines[line - cell.start :][:1]).strip().expandtabs(4), 200)
     try:
         text = decode_source(files[file])
     except (SyntaxError, UnicodeError, LookupError):

@@ -3,6 +3,7 @@
 import ast
 from functools import lru_cache
 
+from checks.observation import Evaluate, RunScript
 from checks.source import Function, functions, reachable, words
 from grader.course.recording import Task
 from grader.judge.reference import Reference
@@ -12,19 +13,19 @@ _WORK = (ast.BinOp, ast.AugAssign, ast.Call, ast.For, ast.While, ast.If, ast.Com
 
 def tasks_for(reference: Reference, index: int) -> tuple[Task, ...]:
     """Those that the check can reach and that differ between the starter and the solution."""
-    if index not in reference.known.tasks:
+    if index not in reference.observed.tasks:
         lesson, check = reference.lesson, reference.lesson.checks[index]
         probe = reference.cases[index].probe
-        names = words(probe.code if probe else getattr(check, "inside", ""))
-        if probe and (not probe.code or probe.file not in lesson.editable):
+        names = words(probe.code if isinstance(probe, Evaluate) else getattr(check, "inside", ""))
+        if probe and (isinstance(probe, RunScript) or probe.file not in lesson.editable):
             names |= words(lesson.program(lesson.solution)[check.file].decode(errors="replace"))
-        reference.known.tasks[index] = tuple(
+        reference.observed.tasks[index] = tuple(
             Task(file, name, _stores_in(function))
             for file, source in lesson.solution.items()
             for name, function in reachable(source, names).items()
             if _body(function) != _body(functions(lesson.starter[file]).get(name))
         )
-    return reference.known.tasks[index]
+    return reference.observed.tasks[index]
 
 
 @lru_cache(maxsize=32)

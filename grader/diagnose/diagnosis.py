@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Explanation(Struct, frozen=True):
+class Diagnosis(Struct, frozen=True):
     text: str
     kind: str = ""  # a word for the fault, the same for all programs that have it
     file: str | None = None

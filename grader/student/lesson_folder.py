@@ -3,25 +3,26 @@
 from contextlib import suppress
 from zlib import crc32
 
+from checks.cells import is_notebook
 from checks.observation import Files
+from grader.course.found import Unusable
 from grader.course.reader import read_lesson
-from grader.course.submission import Submission, Unusable, from_path
+from grader.course.submission import Submission, from_path
 from grader.storage import write_atomically
 from grader.student.history import History
 from grader.student.workspace import Workspace, not_started
 
 
-class Desk:
+class LessonFolder:
     def __init__(self, workspace: Workspace, lesson_id: str) -> None:
         self.workspace = workspace
         self.lesson = read_lesson(workspace.course.folder / lesson_id)
-        self.folder = workspace.folder(lesson_id)
+        self.path = workspace.folder(lesson_id)
         self.facts = f"lessons/{lesson_id}"
         self.history = History(workspace.state / self.facts / "history")
-        self.cache = workspace.state / "cache" / lesson_id
 
     def path_of(self, file: str) -> str:
-        return self.workspace.shown(self.folder / file)
+        return self.workspace.shown(self.path / file)
 
     def lay_out(self) -> list[str]:
         """Write the starter files that are missing, and return what the student should know of course updates."""
@@ -29,8 +30,8 @@ class Desk:
         notes = self.outdated()
         for name, content in self.lesson.starter.items():
             own = self.read([name]).get(name)
-            if own is None and not (self.folder / name).is_symlink():
-                write_atomically(self.folder / name, content)
+            if own is None and not (self.path / name).is_symlink():
+                write_atomically(self.path / name, content)
             elif own is not None and own != content and handed_out.get(name) == crc32(own):
                 self.replace({name: content}, "before-update")
                 notes.append(f"The starter {name} has changed. You had not edited it, so you now have the new one.")
@@ -59,19 +60,23 @@ class Desk:
         files = {}
         for name in names:
             with suppress(FileNotFoundError):
-                files[name] = (self.folder / name).read_bytes()
+                files[name] = (self.path / name).read_bytes()
         return files
 
     def hand_in(self) -> Submission:
         """The work as it stands, which is also kept in the history. Raises Unusable."""
         try:
-            submission = from_path(self.lesson, self.folder, exact=True)
+            submission = from_path(self.lesson, self.path, exact=True)
         except Unusable as problem:
-            advice = f" `learn run {self.lesson.id}` brings the starter back, and `learn history` has your versions."
-            raise Unusable(problem.kind, str(problem) + advice * (problem.kind == "missing")) from problem
+            if problem.kind != "missing":
+                raise
+            advice = f"`learn run {self.lesson.id}` brings the starter back, and `learn history` has your versions."
+            raise Unusable(problem.kind, f"{problem} {advice}") from problem
         try:
-            scripts = {name: content for name, content in submission.files.items() if name not in submission.cells}
-            self.history.keep(scripts | self.read([submission.origins[name] for name in submission.cells]), "checked")
+            code = submission.code()
+            notebooks = [submission.origins[name] for name in submission.origins if is_notebook(code[name])]
+            scripts = {name: content for name, content in code.items() if not is_notebook(content)}
+            self.history.keep(scripts | self.read(notebooks), "checked")
         except OSError as error:
             self.workspace.warn(f"This version cannot be kept in {error.filename}: {error.strerror}.")
         return submission
@@ -85,7 +90,7 @@ class Desk:
                 {n: c for n, c in own.items() if n in changing or n in self.lesson.editable}, reason, durable=True
             )
         for name, content in changing.items():
-            write_atomically((self.folder / name).resolve(), content, durable=True)
+            write_atomically((self.path / name).resolve(), content, durable=True)
 
     def reset(self) -> None:
         self.replace(self.lesson.starter, "before-reset")
@@ -117,8 +122,8 @@ class Desk:
         return shown
 
 
-def started_desk(workspace: Workspace, name: str | None) -> Desk:
-    desk = Desk(workspace, workspace.lesson_id(name))
-    if not desk.folder.is_dir() and not desk.history.folder.is_dir():
-        raise not_started(desk.lesson.id)
-    return desk
+def started_folder(workspace: Workspace, name: str | None) -> LessonFolder:
+    work = LessonFolder(workspace, workspace.lesson_id(name))
+    if not work.path.is_dir() and not work.history.folder.is_dir():
+        raise not_started(work.lesson.id)
+    return work

@@ -1,0 +1,68 @@
+"""A check's inputs: drawing them, and handing them to a probe."""
+
+from collections.abc import Callable, Collection
+from typing import Literal
+from zlib import crc32
+
+from msgspec.structs import replace
+
+from checks.base import CheckFault, Expressions, RunningCheck
+from checks.observation import CheckProbe, Differentiate, Draw, Evaluate, Inputs, Observation, TrialInput
+from checks.source import words
+from checks.values import Group, Other, code_of, first_object
+
+# For the global random generators. No student would pick it, so a forgotten seed never passes by luck.
+_GLOBAL_SEED = 730_519_211
+
+
+def draw_inputs(check: RunningCheck, seed: int, observe: Callable[[Draw], list[Observation]]) -> tuple[Inputs, ...]:
+    plans = [check.given | example for example in check.examples]
+    if check.stdin is not None and "stdin" in check.given:
+        plans.insert(0, check.given | {"stdin": repr(check.stdin)})
+    if (plans[0].keys() & check.rerun_with.keys()) if plans else (check.rerun_with or not check.given):
+        plans.insert(0, check.given)  # The script as written comes first.
+    drawn = check.given | check.rerun_with
+    varies = any(words(code) & {"rng", "random"} for code in drawn.values())
+    if drawn:
+        plans += [drawn] * (check.trials if varies else 1)
+    if not any(plans):
+        return tuple({} for _ in plans)
+    edges: dict[int, Literal["lowest", "highest"]] = {}
+    if varies and check.trials >= 6:
+        edges = {len(plans) - 2: "lowest", len(plans) - 1: "highest"}
+    seen = observe(Draw(tuple(plans), (seed % 2**63, crc32(repr((drawn, check.hidden)).encode())), edges))
+    return tuple(_inputs(plan, observation) for plan, observation in zip(plans, seen, strict=False))
+
+
+def _inputs(plan: Expressions, seen: Observation) -> Inputs:
+    if seen.failure or not isinstance(seen.value, Group):
+        cause = seen.failure and (seen.failure.message or f"It hit the {seen.failure.limit} limit")
+        raise CheckFault(f"The inputs cannot be drawn. {cause}")
+    inputs = dict(zip(plan, seen.value.items, strict=True))
+    for name, value in inputs.items():
+        if kind := first_object(value):
+            if "rng" in words(plan[name]):
+                raise CheckFault(f"`{name}` is a {kind} object. Draw plain data with rng, and build on it in `value`.")
+            inputs[name] = Other("code", plan[name].strip())
+    return inputs
+
+
+def with_trials(
+    probe: CheckProbe, check: RunningCheck, inputs: tuple[Inputs, ...], swapped: Collection[str]
+) -> CheckProbe:
+    """The worker gets only the inputs that the code uses, so a condition can keep labels to itself."""
+    used = words(probe.code) if isinstance(probe, Evaluate) else set()
+    if isinstance(probe, Differentiate):
+        used |= set(probe.nudged)
+    for name, value in reversed(inputs[-1].items()):
+        if name in used:
+            used |= words(code_of(value))
+    trials = []
+    for number, drawn in enumerate(inputs):
+        stdin = drawn.get("stdin", check.stdin)
+        if not isinstance(stdin, str | None):
+            raise CheckFault("The given named `stdin` must be a string.")
+        swaps = {name: value for name, value in drawn.items() if name in swapped}
+        given = {name: value for name, value in drawn.items() if name in used and name not in check.rerun_with}
+        trials.append(TrialInput(given, swaps, stdin, _GLOBAL_SEED + number))
+    return replace(probe, trials=tuple(trials), watched=tuple(sorted(swapped)))

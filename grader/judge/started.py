@@ -1,0 +1,100 @@
+"""Telling work that has not begun from work that is wrong."""
+
+import ast
+
+from checks.compare import same
+from checks.source import Function, changed_names, functions, mentions, same_code, tree_of
+from grader.course.recording import Behaviour, Task
+from grader.judge.attempt import Attempt, try_check
+from grader.judge.program import Program
+from grader.judge.tasks import does_work, is_attempted, tasks_for
+
+
+def open_tasks(attempt: Attempt) -> list[Task]:
+    files, starter = attempt.program.files, attempt.reference.lesson.starter
+    tasks = tasks_for(attempt.reference, attempt.index)
+    return [task for task in tasks if not is_attempted(task, files[task.file], starter[task.file])]
+
+
+def is_unstarted(attempt: Attempt, *, is_first_of_its_file: bool) -> bool:
+    """Whether a failing check fails only because the student has not got to it."""
+    files, lesson, failure = attempt.program.files, attempt.reference.lesson, attempt.failure
+    if failure and failure.is_obstacle:
+        return False
+    if all(same_code(files[name], lesson.starter[name]) for name in lesson.editable):
+        return True
+    if failure and (failure.limit or "SyntaxError" in failure.bases):
+        return False
+    tasks, waiting = tasks_for(attempt.reference, attempt.index), open_tasks(attempt)
+    stubs = [task for task in waiting if not does_work(functions(files[task.file]).get(task.name))]
+    if (len(waiting) < len(tasks) and not stubs) or (attempt.case.probe is None and not tasks):
+        return False
+    if any(_is_written_elsewhere(task, files[task.file], lesson.starter[task.file]) for task in stubs):
+        return False
+    if stubs and attempt.evaluation and _comes_from_a_stub(attempt):
+        return True
+    if not tasks and _has_own_assignment(attempt):
+        return False
+    if attempt.script and not failure and not stubs:
+        # Work on a script is for the first thing that it is checked for, until that passes.
+        return all(trial.is_blank for trial in attempt.failing) and not is_first_of_its_file
+    return answers_like(attempt, _starter_behaviour(attempt))
+
+
+def answers_like(attempt: Attempt, other: Behaviour | None) -> bool:
+    if other is None or len(other.answers) != len(attempt.answers):
+        return False
+    triples = zip(attempt.answers, other.answers, attempt.trials, strict=True)
+    return all(
+        own == theirs or same(own, theirs, trial.closeness.for_wrong_answers()) for own, theirs, trial in triples
+    )
+
+
+def _starter_behaviour(attempt: Attempt) -> Behaviour | None:
+    reference, index = attempt.reference, attempt.index
+    if index not in reference.observed.starter:
+        starter = try_check(Program(reference, reference.lesson.starter, attempt.program.sandbox, reference), index)
+        reference.observed.starter[index] = None if starter.passed else Behaviour(starter.answers, "")
+    return reference.observed.starter[index]
+
+
+def _comes_from_a_stub(attempt: Attempt) -> bool:
+    if failure := attempt.failure:
+        return not failure.loading and (failure.kind == "NotImplementedError" or "NoneType" in failure.message)
+    found = attempt.smallest.difference
+    return found is not None and found.yours is None
+
+
+def _is_written_elsewhere(task: Task, own: bytes, starter: bytes) -> bool:
+    """Whether a function that is new and that nothing calls has the task's name, or nearly."""
+    from difflib import SequenceMatcher
+
+    name, tree = task.name.rpartition(".")[2], tree_of(own)
+    given = {ast.dump(node) for node in ast.walk(tree_of(starter)) if isinstance(node, Function)}
+    taken = {known.rpartition(".")[2] for known in functions(starter)} | mentions(tree)
+    for node in ast.walk(tree):
+        if isinstance(node, Function) and (node.name == name or node.name not in taken):
+            is_alike = SequenceMatcher(None, node.name.lower(), name.lower()).ratio() >= 0.7
+            is_another_method = any(
+                f is node and "." in known and known != task.name and known in functions(starter)
+                for known, f in functions(own).items()
+            )
+            if is_alike and not is_another_method and does_work(node) and ast.dump(node) not in given:
+                return True
+    return False
+
+
+def _has_own_assignment(attempt: Attempt) -> bool:
+    """Whether the student has written a line that sets the variable that the check reads."""
+    probe = attempt.evaluation
+    if probe is None or not probe.code.isidentifier():
+        return False
+
+    def assignments(source: bytes) -> set[str]:
+        return {
+            ast.dump(line) for line in tree_of(source).body if probe.code.lower() in map(str.lower, changed_names(line))
+        }
+
+    return bool(
+        assignments(attempt.program.files[probe.file]) - assignments(attempt.reference.lesson.starter[probe.file])
+    )

@@ -1,0 +1,125 @@
+"""The program in a worker's hands, and each fresh start of it."""
+
+import ast
+import linecache
+from collections.abc import Callable
+from functools import lru_cache
+from types import CodeType, ModuleType
+from typing import Any
+
+from msgspec.structs import replace
+
+from checks import cells
+from checks.observation import Failure, FileProbe, Files, Frame, Inputs
+from grader.worker import failures
+from grader.worker.loader import Loader
+from grader.worker.notebook import NotebookRun, Statement, statements_of
+from grader.worker.scratch import Scratch
+from grader.worker.state import ProcessState
+from grader.worker.swapping import HOOK, Swapper
+
+
+@lru_cache(maxsize=64)
+def _compiled(source: bytes | ast.Module, path: str) -> CodeType:
+    return compile(source, path, "exec", dont_inherit=True)
+
+
+@lru_cache(maxsize=8)
+def _statements(source: bytes | ast.Module, path: str) -> list[Statement]:
+    return statements_of(ast.parse(source, path) if isinstance(source, bytes) else source, path)
+
+
+class LoadedProgram:
+    def __init__(self, folder: str, announce: Callable[[Frame | None], None], *, is_walled: bool) -> None:
+        self.announce, self.is_walled = announce, is_walled
+        self.scratch = Scratch(folder)
+        self.loader = Loader(folder, self._execute)
+        self.state = ProcessState(folder)
+        self.skipped: tuple[Failure, ...] = ()
+        self.probe: FileProbe | None = None
+        self.swapper: Swapper | None = None
+        self.swaps: Inputs = {}
+        self.forgives_prompts = self.has_run = False
+        self.notebooks: list[NotebookRun] = []
+
+    @property
+    def files(self) -> Files:
+        return self.scratch.files
+
+    def use(self, files: Files) -> None:
+        if self.has_run:
+            self.state.restore()
+        self.scratch.use(files)
+        self.loader.use(files)
+        self.probe, self.has_run = None, False
+        linecache.clearcache()
+
+    def clean(self) -> None:
+        if self.has_run:
+            self.scratch.restore()
+            self.state.restore()
+        self.has_run = True
+
+    def start(self, probe: FileProbe, swaps: Inputs, *, as_script: bool, forgives_prompts: bool) -> Failure | None:
+        """Run the probe's file from its top, in a clean folder. Returns what ended it early."""
+        self.clean()
+        if probe is not self.probe:
+            self.probe, self.swapper = probe, None
+        self.swaps, self.forgives_prompts, self.notebooks = swaps, forgives_prompts, []
+        try:
+            (self.loader.run if as_script else self.loader.load)(probe.file)
+        except BaseException as error:
+            failure = self.describe(error)
+            has_run = probe.file in self.loader.modules and "SyntaxError" not in failure.bases
+            return replace(failure, loading=True, survived=has_run and not failure.loading)
+        return None
+
+    def namespace(self, file: str) -> dict[str, Any]:
+        return vars(self.loader.modules[file]) if file in self.loader.modules else {}
+
+    def own_file(self, path: str) -> str | None:
+        file = self.loader.file_of(path)
+        return file if file in self.files else None
+
+    def describe(self, error: BaseException) -> Failure:
+        """The failure, or that of the notebook cell whose fault it is."""
+        failure = self._describe_alone(error)
+        causes = (notebook.cause_of(error, in_own_code=bool(failure.frames)) for notebook in self.notebooks)
+        return next(filter(None, causes), failure)
+
+    def _describe_alone(self, error: BaseException) -> Failure:
+        return failures.describe(error, self.files, self.own_file, is_walled=self.is_walled)
+
+    def _execute(self, file: str, module: ModuleType) -> None:
+        path, namespace = str(module.__file__), vars(module)
+        with open(path, "rb") as stream:
+            source = stream.read()
+        code: bytes | ast.Module = source
+        if self.probe and self.probe.watched and file == self.probe.file:
+            self.swapper = self.swapper or Swapper(source, path, self.probe.watched, self.probe.swap_at)
+            self.swapper.swaps, namespace[HOOK], code = self.swaps, self.swapper, self.swapper.tree
+        if cells.is_notebook(source):
+            self._new_run(file, namespace).run_cells(cells.split(source), _statements(code, path), self.announce)
+            self.announce(None)
+            return
+        try:
+            exec(_compiled(code, path), namespace)
+        except EOFError as error:
+            # Nobody types while a file's functions are checked. What stands below its prompt is defined all the same.
+            line = _line_in(error, namespace)
+            if not self.forgives_prompts or line is None:
+                raise
+            rest = [statement for statement in _statements(code, path) if (statement.node.end_lineno or 0) >= line]
+            self._new_run(file, namespace).run_cell(rest, after=replace(self._describe_alone(error), loading=True))
+
+    def _new_run(self, file: str, namespace: dict[str, Any]) -> NotebookRun:
+        self.notebooks.append(NotebookRun(file, namespace, self._describe_alone, self.skipped))
+        return self.notebooks[-1]
+
+
+def _line_in(error: BaseException, namespace: dict[str, Any]) -> int | None:
+    """The line of the module's own top level that was running."""
+    entry = error.__traceback__
+    while entry and entry.tb_frame.f_globals is not namespace:
+        entry = entry.tb_next
+    return entry.tb_lineno if entry else None

@@ -1,0 +1,42 @@
+"""Where the `learn` command starts.
+
+A student may well have a cli.py, checks.py or grader.py on PYTHONPATH. This module has a name of its own, and puts
+learn's folder ahead of theirs before it imports anything else.
+"""
+
+import os
+import sys
+
+
+def main() -> None:
+    try:
+        _put_own_folder_first()
+        from grader.sandbox import start
+
+        if {"check", "run", "verify", "grade"} & set(sys.argv[1:4]):
+            start.launch_early()
+        import gc
+
+        gc.disable()  # Imports make no garbage, and collecting during them costs a tenth of a check.
+        import cli
+
+        gc.freeze()
+        gc.enable()
+        cli.main()
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _put_own_folder_first() -> None:
+    setting = os.environ.get("PYTHONPATH")
+    listed = set(map(os.path.abspath, setting.split(os.pathsep))) if setting else set()
+    users = [
+        path for path in sys.path if os.path.abspath(path) in listed and not path.rstrip("/").endswith("-packages")
+    ]
+    own = os.path.dirname(os.path.abspath(__file__))
+    installed = [path for path in sys.path if path not in users]
+    sys.path[:] = [*installed, *([] if own in installed else [own]), *users]
+
+
+if __name__ == "__main__":
+    main()

@@ -71,7 +71,8 @@ class Terminal:
         else:
             return []
         names = (press.key.value if isinstance(press.key, Keys) else press.key for press in presses)
-        return [_NAMES.get(name, name) for name in names] + ["c-c"] * self.input.closed
+        keys = [_NAMES.get(name, name) for name in names]
+        return [*keys, "c-c"] if self.input.closed else keys
 
     def draw(self, lines: Lines, *, afresh: bool) -> None:
         """Write only the lines that changed."""

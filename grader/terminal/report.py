@@ -36,7 +36,7 @@ def feedback_lines(feedback: Feedback, room: int, height: int | None = None) -> 
                 (label, lines) for label, lines in brief if label in ("at", "note", "ran", "yours", "wanted", "differ")
             ]
         return [*top, *(line for _, lines in brief for line in lines)][:height]
-    return [*top, *[Text()] * bool(rows), *(line for _, lines in rows for line in lines)]
+    return [*top, Text(), *(line for _, lines in rows for line in lines)] if rows else top
 
 
 def print_report(lesson: Lesson, report: Report, advice: str) -> None:

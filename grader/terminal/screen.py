@@ -7,6 +7,7 @@ from rich.console import RenderableType
 from rich.segment import Segment
 from rich.text import Text
 
+from checks.text import counted
 from grader.terminal.console import console, plain
 from grader.terminal.live import Lines
 from grader.terminal.prose import prose
@@ -43,7 +44,9 @@ def compose(
     scroll = max(min(scroll, len(body) - fitting), 0)
     window = body[scroll : scroll + fitting]
     hidden = len(body) - scroll - len(window)
-    notes = ["↑ back"] * bool(scroll) + [f"press ↓ for {hidden} more line{'s' * (hidden > 1)}"] * bool(hidden)
+    notes = ["↑ back"] if scroll else []
+    if hidden:
+        notes.append(f"press ↓ for {counted(hidden, 'more line')}")
     note = plain(f" {'   '.join(notes)} " if notes else "", "yellow")
     rule = Text.assemble(plain("─" * max(room - note.cell_len - 2, 0), "dim"), note, plain("──", "dim"))
     lines = [*render(heading, room=room)[:1], *window, *[[]] * (fitting - len(window))]

@@ -88,7 +88,10 @@ class Controls:
                 self.mode = "step"
                 self.session.notes.append(str(error))
         elif self.mode == "typing":
-            self.typed = self.typed[:-1] if key == "backspace" else (self.typed + key * (len(key) == 1))[:200]
+            if key == "backspace":
+                self.typed = self.typed[:-1]
+            elif len(key) == 1:
+                self.typed = (self.typed + key)[:200]
         elif self.mode == "lessons":
             self.cursor = min(max(self.cursor + move, 0), len(self.lessons) - 1)
         elif "a" in actions and key in _STARTS_AN_ANSWER:

@@ -72,8 +72,10 @@ class Page:
             return feedback_lines(report.feedback, room, height and height - len(note)) + note
         if not report.step_passed(self.number):
             return verdict("blocked", "This step waits on an earlier one.", room)
-        reminder = [inline("    This step has a question for you, at the end of its text.", "dim")]
-        return self._progress(report, room) + reminder * bool(self.step.question and not self.is_answered)
+        lines = self._progress(report, room)
+        if self.step.question and not self.is_answered:
+            lines.append(inline("    This step has a question for you, at the end of its text.", "dim"))
+        return lines
 
     def _progress(self, report: Report, room: int) -> list[Text]:
         is_last = self.number == len(self.work.lesson.spec.steps)

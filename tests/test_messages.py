@@ -155,14 +155,38 @@ def test_a_small_edit_points_at_the_line_without_the_fix(tmp_path):
 
 
 def test_a_mistake_in_a_step_that_passes_is_not_blamed(tmp_path):
-    edit = "return W - rate * gradient", "return W - rate / 2 * gradient"
-    said = check(tmp_path, "12", solution("lesson-12", edit))["feedback"]["diagnosis"]
-    assert "square" not in (said or "")
+    yaml = """
+        title: Fares
+        steps:
+        - {title: One, checks: [{value: fare(km), given: {km: "rng.integers(2, 99)"}}]}
+        - {title: Two, checks: [{value: both_ways(km), given: {km: "rng.integers(2, 99)"}}]}
+        mistakes: [{replace: 6 * km, with: 3 * km, say: The fare is halved.}]
+        """
+    right = "def fare(km):\n    return 6 * km\ndef both_ways(km):\n    return 2 * fare(km)\n"
+    course = make_lesson(tmp_path / "course", yaml, right)
+    # Both give the same wrong answers in step 2.
+    halved, one_way = (
+        check(tmp_path, "1", {"work.py": right.replace(*edit)}, course)["feedback"]
+        for edit in (("6 *", "3 *"), ("2 * ", ""))
+    )
+    assert (halved["step"], halved["diagnosis"]) == (1, "The fare is halved.")
+    assert one_way["step"] == 2 and one_way["diagnosis"] != "The fare is halved."
 
 
 def test_a_missing_line_is_no_evidence_for_a_mistake(tmp_path):
-    files = linear("from fractions import Fraction\nself.value = Fraction(float(np.dot(inputs, weights) + bias))")
-    assert "products" not in (check(tmp_path, "6", files)["feedback"]["diagnosis"] or "")
+    yaml = """
+        title: Sums
+        steps: [{title: One, checks: [{output: work.py, stdin: "3", given: {stdin: "str(rng.integers(2, 99))"}}]}]
+        mistakes: [{replace: "'Double:', 2 * n); print('Done'", with: "'oops'", say: A word is printed.}]
+        """
+    script = "n = int(input())\nprint('Got', n)\n{}\n"
+    course = make_lesson(tmp_path / "course", yaml, script.format("print('Double:', 2 * n); print('Done')"))
+    # Both lack the same line, and print something else in its place.
+    known, other = (
+        check(tmp_path, "1", {"work.py": script.format(f"print({word!r})")}, course)["feedback"]
+        for word in ("oops", "hmm")
+    )
+    assert known["diagnosis"] == "A word is printed." != other["diagnosis"]
 
 
 def test_a_slip_in_the_source_is_added_to_a_known_mistake(tmp_path):

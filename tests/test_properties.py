@@ -1,20 +1,23 @@
 """Seeded property tests: comparison, printed numbers, the wire format and the lesson reader."""
 
+import math
 import tempfile
-from contextlib import suppress
 
 import msgspec
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 from support import LESSONS, write
 
 from checks import printed
+from checks.closeness import Closeness, narrowest, scales_of
 from checks.compare import USUAL, difference, same
 from checks.convert import from_plain, to_plain
 from checks.observation import Observation
 from checks.show import describe, show, where_they_differ
+from checks.values import Array, walk
 from grader.course.reader import read_lesson
 from grader.diagnose.form import explain_form, explain_order
 from grader.errors import LessonError
@@ -79,13 +82,56 @@ def test_any_printed_text_agrees_with_itself(text):
         assert printed.shows(msgspec.structs.replace(line), line)
 
 
-@given(THINGS, st.data())
+@settings(max_examples=400)
+@given(st.just(np.ones((1, 1, 1, 1))) | THINGS, st.data())
 def test_a_damaged_reply_is_refused_or_is_usable_data(thing, data):
     body = bytearray(wire.frame(wire.Result(Observation(to_plain(thing), "text")))[wire.HEADER_SIZE :])
     body[data.draw(st.integers(0, len(body) - 1))] = data.draw(st.integers(0, 255))
-    with suppress(wire.BadReply):
+    try:
         value = wire.decode_reply(body).value
-        assert isinstance(show(value), str) and same(value, to_plain(thing)) in (True, False)
+    except wire.BadReply:
+        return
+    assert same(value, value) and "\x1b" not in show(value)
+    for part in walk(value):
+        if isinstance(part, Array):
+            assert len(part.numbers()) == math.prod(part.shape)
+
+
+@given(arrays.arrays(float, SHAPES), st.integers(1, 9))
+def test_a_reply_whose_array_does_not_fit_its_shape_is_refused(array, extra):
+    reply = msgspec.msgpack.decode(wire.frame(wire.Result(Observation(to_plain(array))))[wire.HEADER_SIZE :])
+    assert same(wire.decode_reply(msgspec.msgpack.encode(reply)).value, to_plain(array))
+    value = reply["seen"]["value"] if isinstance(reply["seen"], dict) else reply["seen"][0]
+    value[-1] += bytes(8 * extra)
+    with pytest.raises(wire.BadReply):
+        wire.decode_reply(msgspec.msgpack.encode(reply))
+
+
+def closeness_to(wanted, bits=64):
+    return Closeness(scales=scales_of([("", wanted)], {}, max(map(abs, wanted))), bits=bits)
+
+
+@given(st.lists(st.floats(1, 9), min_size=1, max_size=5), st.integers(-200, 200), st.sampled_from([1, -1]))
+def test_closeness_is_the_same_in_any_unit(numbers, power, sign):
+    wanted = [sign * number * 10.0**power for number in numbers]
+    holds = closeness_to(wanted).holds
+    for number in wanted:
+        assert holds(number * (1 + 5e-7), number) and holds(number * (1 - 5e-7), number)
+        assert not any(holds(other, number) for other in (0, 0.0, -number, number * 1.0001, math.nan, math.inf))
+
+
+@given(st.lists(st.floats(0.1, 9), min_size=1, max_size=5), st.sampled_from([np.float16, np.float32]))
+def test_a_narrow_float_is_allowed_its_rounding_and_little_more(wanted, kind):
+    bits = narrowest([to_plain(np.array(wanted, kind))])
+    holds = closeness_to(wanted, bits).holds
+    assert bits == np.finfo(kind).bits
+    assert all(holds(float(kind(n)), n) and not holds(n + 0.05 * max(wanted), n) for n in wanted)
+
+
+@given(st.integers(-(10**15), 10**15), st.sampled_from([16, 32, 64]))
+def test_a_count_that_is_off_by_one_is_never_close(count, bits):
+    holds = Closeness(bits=bits).holds
+    assert holds(float(count), count) and not holds(count + 1, count) and not holds(count - 1.0, count)
 
 
 @given(st.integers(0, len(LESSON)), st.integers(0, 60), st.text(" \n\t:-[]{}&*!|>'\"#a1\0", max_size=6))

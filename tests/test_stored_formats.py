@@ -4,7 +4,22 @@ import json
 import shutil
 
 import pytest
-from support import ROOT, learn
+import yaml
+from support import ROOT, check, learn
+
+# Each format's edition is this lesson, as the release that wrote that format published it.
+SOURCE = ROOT / "tests/stored/source-of-editions/lesson-01"
+LESSON = yaml.safe_load((SOURCE / "lesson.yaml").read_text("utf-8"))
+SOLUTION = {path.name: path.read_text("utf-8") for path in (SOURCE / "solution").glob("*.py")}
+
+
+def edited(edit):
+    assert edit["replace"] in SOLUTION[edit["file"]]
+    return SOLUTION | {edit["file"]: SOLUTION[edit["file"]].replace(edit["replace"], edit["with"])}
+
+
+RIGHT = {"the solution": SOLUTION} | {edit["with"]: edited(edit) for edit in LESSON["also_right"]}
+MISTAKES = {edit["say"]: edited(edit) for edit in LESSON["mistakes"]}
 
 
 @pytest.mark.parametrize("stored", sorted((ROOT / "tests/stored").glob("format-*")), ids=lambda folder: folder.name)
@@ -17,3 +32,19 @@ def test_a_workspace_and_its_published_course_open_whole(tmp_path, stored):
     assert json.loads(learn("check", "--json", cwd=folder).stdout)["feedback"]["diagnosis"] == "Three is added."
     assert learn("history", "--restore", "1", cwd=folder).returncode == 0
     assert "3 of 3 points" in learn("check", cwd=folder).stdout
+
+
+@pytest.fixture(params=sorted(path.name for path in (ROOT / "tests/stored").glob("edition-*")))
+def edition(request, tmp_path):
+    return shutil.copytree(ROOT / "tests/stored" / request.param, tmp_path / "edition")
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_right_answers_pass_in_a_stored_edition(tmp_path, edition, name):
+    assert check(tmp_path, "1", RIGHT[name], edition)["feedback"] is None
+
+
+@pytest.mark.parametrize("say", MISTAKES)
+def test_each_mistake_draws_its_message_from_a_stored_edition(tmp_path, edition, say):
+    feedback = check(tmp_path, "1", MISTAKES[say], edition)["feedback"]
+    assert feedback["diagnosis"] == say, feedback["message"]

@@ -167,7 +167,9 @@ def test_right_answer_passes(tmp_path, name):
 def test_wrong_answer_fails(tmp_path, name):
     report = check(tmp_path, *WRONG[name])
     assert not report["passed"] and report["score"] < report["max_score"]
-    assert report["feedback"]["message"]
+    feedback = report["feedback"]
+    at_fault = [c for c in report["checks"] if c["step"] == feedback["step"] and c["status"] != "passed"]
+    assert at_fault and feedback["message"].partition("\n")[0].strip(), "the feedback names a failing step, in words"
 
 
 def test_every_starter_is_not_started(tmp_path):

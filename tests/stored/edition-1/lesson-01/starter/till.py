@@ -1,0 +1,2 @@
+rate = 3
+print("To do")

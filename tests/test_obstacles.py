@@ -1,0 +1,147 @@
+"""What the machine lacks or forbids is never a student's zero, and nothing cached outlives what it came from."""
+
+import os
+
+import pytest
+from batches import LINUX, course_with, grade_folder, notebook
+from support import ROOT, check, learn, write
+
+HALF = "def half(n):\n    return n / 2\n"
+VALUE = {"value": "half(n)", "given": {"n": "int(rng.integers(2, 99))"}, "trials": 4}
+
+
+def library(tmp_path, **modules):
+    """Installs the modules, and returns the environment that finds them."""
+    packages = write(tmp_path / "site-packages", {f"{name}.py": text for name, text in modules.items()})
+    packages.mkdir(exist_ok=True)
+    return {"PYTHONPATH": str(packages)}
+
+
+def said(done):
+    return " ".join((done.stdout + done.stderr).split())
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        {"work.py": f"import quillwort\n{HALF}"},
+        {"work.py": "def half(n):\n    import quillwort\n"},
+        notebook("import quillwort", "def half(n):\n    return quillwort.half(n)"),
+    ],
+    ids=["at the top", "in a function", "in a notebook"],
+)
+def test_a_missing_library_gives_no_score(tmp_path, work):
+    report = check(tmp_path, "1", work, course_with(tmp_path, [VALUE], HALF))
+    assert report["score"] is None and "pip install quillwort" in str(report["feedback"])
+
+
+@LINUX
+@pytest.mark.parametrize(
+    ("code", "told"),
+    [
+        ("open({!r})", "outside its folder"),
+        ("import socket\nsocket.socket()", "network"),
+        ("import subprocess, sys\nsubprocess.run([sys.executable, '-V'])", "another process"),
+    ],
+)
+def test_containment_gives_no_score_and_says_what_it_stopped(tmp_path, code, told):
+    data = write(tmp_path / "elsewhere", {"data.csv": "1"}) / "data.csv"
+    work = {"work.py": f"{code.format(str(data))}\n{HALF}"}
+    report = check(tmp_path, "1", work, course_with(tmp_path, [VALUE], HALF))
+    assert report["score"] is None and told in str(report["feedback"])
+
+
+@pytest.mark.parametrize("module", ["nunpy", "mathh", "numpy.linalgebra"])
+def test_a_misspelt_import_is_the_students_error(tmp_path, module):
+    report = check(tmp_path, "1", {"work.py": f"import {module}\n{HALF}"}, course_with(tmp_path, [VALUE], HALF))
+    assert report["score"] == 0 and "pip install" not in str(report["feedback"])
+
+
+@LINUX
+def test_stopped_work_is_not_exported_and_is_graded_once_it_can_run(tmp_path):
+    course, env = course_with(tmp_path, [VALUE], HALF), library(tmp_path)
+    files = {
+        "plain_71_801_work.py": HALF,
+        "needy_72_802_work.py": f"import quillwort\n{HALF}",
+        "walled_73_803_work.py": f"import socket\nsocket.socket()\n{HALF}",
+    }
+    write(tmp_path / "class", files)
+
+    def graded():
+        rows = grade_folder(tmp_path, course, env=env)
+        exported = (tmp_path / "out/canvas.csv").read_text("utf-8")
+        return {name: (row["status"], row["score"], f",{row['id']}," in exported) for name, row in rows.items()}
+
+    passed, stopped = ("passed", "1", True), ("stopped", "", False)
+    assert graded() == {"plain": passed, "needy": stopped, "walled": stopped}
+    library(tmp_path, quillwort="")
+    assert graded() == {"plain": passed, "needy": passed, "walled": stopped}
+
+
+def test_stopped_work_has_no_grade_in_moodles_worksheet(tmp_path):
+    sheet = "Identifier,Full name,Status,Grade,Maximum Grade\n"
+    sheet += "Participant 5,Plain,Submitted,,10.00\nParticipant 6,Needy,Submitted,,10.00\n"
+    files = {
+        "class/Plain_5_assignsubmission_file/work.py": HALF,
+        "class/Needy_6_assignsubmission_file/work.py": f"import quillwort\n{HALF}",
+    }
+    write(tmp_path, files | {"sheet.csv": sheet})
+    rows = grade_folder(tmp_path, course_with(tmp_path, [VALUE], HALF), "--moodle-worksheet", "sheet.csv")
+    exported = (tmp_path / "out/moodle.csv").read_text("utf-8")
+    assert rows["Needy"]["status"] == "stopped"
+    assert "Plain,Submitted,10" in exported and "Needy,Submitted,0" not in exported
+
+
+def test_the_lessons_own_library_is_asked_for(tmp_path):
+    source, starter = f"import quillwort\n{HALF}", "import quillwort\n"
+    course = course_with(tmp_path, [VALUE], source, starter)
+    env = library(tmp_path, quillwort="")
+    assert learn("--course", course, "publish", "--out", "edition", cwd=tmp_path, env=env).returncode == 0
+    write(tmp_path, {"done/work.py": source, "fresh/work.py": starter})
+    for lessons in course, "edition":
+        for work in "done", "fresh":
+            done = learn("--course", lessons, "check", "1", work, cwd=tmp_path)
+            assert done.returncode == 2 and "python -m pip install quillwort" in said(done), said(done)
+            assert "Not started" not in said(done)
+
+
+def test_an_obstacle_in_a_hidden_check_tells_the_student_nothing_of_it(tmp_path):
+    course = course_with(tmp_path, [VALUE, {"value": "half(864200)", "hidden": True}], HALF)
+    work = "def half(n):\n    if n > 99:\n        __import__(f'lib{n}')\n    return n / 2\n"
+    write(tmp_path / "class", {"prying/work.py": work, "plain/work.py": HALF})
+    row = grade_folder(tmp_path, course)["prying"]
+    assert (row["status"], row["score"]) == ("stopped", "") and "864200" not in row["told"]
+
+
+@LINUX
+def test_the_cache_is_in_the_users_folder_and_the_install_is_not_written_to(tmp_path):
+    def installed():
+        paths = (path for folder in ("lessons", "grader", "checks") for path in (ROOT / folder).rglob("*"))
+        return {path: path.stat().st_mtime_ns for path in paths if path.is_file() and "__pycache__" not in path.parts}
+
+    before = installed()
+    done = learn("check", "6", ROOT / "lessons/lesson-06/solution", cwd=tmp_path, env={"XDG_CACHE_HOME": str(tmp_path)})
+    assert done.returncode == 0 and installed() == before
+    assert os.listdir(tmp_path) == ["learn-grader"] and os.listdir(tmp_path / "learn-grader/references")
+
+
+def test_the_cache_is_void_when_a_librarys_file_changes(tmp_path):
+    course = course_with(tmp_path, [VALUE], "from quillwort.parts import PARTS\nhalf = lambda n: n / PARTS\n")
+    package = write(tmp_path / "site-packages/quillwort", {"__init__.py": "", "parts.py": "PARTS = 2\n"})
+    assert check(tmp_path, "1", {"work.py": HALF}, course, library(tmp_path))["passed"]
+    write(package, {"parts.py": "PARTS = 20\n"})
+    assert not check(tmp_path, "1", {"work.py": HALF}, course, library(tmp_path))["passed"]
+
+
+def test_a_slow_import_does_not_time_a_student_out(tmp_path):
+    env = library(tmp_path, sluggish="import time\ntime.sleep(0.8)\n")
+    course = course_with(tmp_path, [VALUE], HALF, timeout=0.4)
+    assert check(tmp_path, "1", {"work.py": f"import sluggish\n{HALF}"}, course, env)["feedback"] is None
+
+
+def test_a_slow_import_does_not_catch_mutants(tmp_path):
+    env = library(tmp_path, sluggish="import time\ntime.sleep(0.8)\n")
+    source = "import sluggish\ndef half(n):\n    if n > 5000:\n        return n - 41\n    return n / 2\n"
+    course = course_with(tmp_path, [VALUE], source, "import sluggish\n", timeout=0.4)
+    done = learn("--course", course, "verify", cwd=tmp_path, env=env)
+    assert done.returncode == 1 and "passes every check" in said(done) and "n - 41" in said(done)

@@ -5,7 +5,6 @@ in a result also has a floor, taken from the numbers that the solution gives the
 """
 
 import math
-import struct
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -134,10 +133,11 @@ def scales_of(found: Quantities, noise: dict[str, float], surroundings: float) -
     return scales
 
 
-def narrowest(values: Iterable[Value]) -> int:
+def narrowest(values: Iterable[Value], *, may_be_half: bool = False) -> int:
     """The bits of the narrowest float type in one program's results.
 
-    `float()`, `.item()` and `.tolist()` drop the type, but leave numbers that have many digits and yet fit a float32.
+    `float()`, `.item()` and `.tolist()` drop the type, but leave numbers that fill a narrow float and no more. Exact
+    results can look like float16's, so that is guessed only on request.
     """
     bits = 64
     floats: defaultdict[str, list[float]] = defaultdict(list)
@@ -145,15 +145,22 @@ def narrowest(values: Iterable[Value]) -> int:
         for array in (part for part in walk(value) if isinstance(part, Array) and part.dtype.startswith("float")):
             bits = min(bits, int(array.dtype.removeprefix("float")))
         for place, numbers in quantities(value):
-            floats[place] += (n for n in _sample(numbers) if isinstance(n, float) and 0 < abs(n) < 1e38)
-    return min(bits, 32) if any(map(_come_from_float32, floats.values())) else bits
+            floats[place] += (n for n in _sample(numbers) if isinstance(n, float) and 0 < abs(n) < math.inf)
+    for numbers in floats.values():
+        lengths = list(map(_significant_bits, numbers))
+        # Halves and quarters have few digits, and rounding noise has few bits.
+        long = [n for n, length in zip(numbers, lengths, strict=True) if length >= 18 and float(f"{n:.11g}") != n]
+        if long and max(lengths) <= 24:
+            bits = min(bits, 32)
+        fractions = {n for n, length in zip(numbers, lengths, strict=True) if length >= 9 and n % 0.125}
+        if may_be_half and len(fractions) >= 3 and max(lengths) <= 11:
+            bits = 16
+    return bits
 
 
-def _come_from_float32(numbers: list[float]) -> bool:
-    if not all(struct.unpack("f", struct.pack("f", number))[0] == number for number in numbers):
-        return False
-    # Halves, quarters and other short fractions fit as well.
-    return any(float(f"{number:.11g}") != number and number.as_integer_ratio()[0] not in (1, -1) for number in numbers)
+def _significant_bits(number: float) -> int:
+    whole = abs(number.as_integer_ratio()[0])
+    return (whole // (whole & -whole)).bit_length()
 
 
 def _by_place(found: Quantities) -> defaultdict[str, list[float]]:

@@ -125,6 +125,7 @@ class Observation(Struct, frozen=True, omit_defaults=True):
     # An earlier failure, such as a notebook cell's, that the result depends on. It matters only if the result is wrong.
     setback: Failure | None = None
     printed_by_script: str | None = None  # of a given script: its own part of `printed`, where that differs
+    is_shared: bool = False  # the notebook was not run again, so earlier checks may have left traces in it
     sites: tuple[Site, ...] = ()  # in the order that they were reached
     changed: tuple[str, ...] = ()  # inputs that the code modified; like clues, noted only when tracing
     clues: tuple[Clue, ...] = ()

@@ -29,6 +29,7 @@ class Number(Struct, frozen=True):
     value: float
     decimals: int | None  # None for a whole number written without a point
     in_brackets: bool
+    padded_to: int = 0  # how many digits it has, when it is written with leading zeros
 
 
 class Line(Struct, frozen=True):
@@ -36,6 +37,11 @@ class Line(Struct, frozen=True):
     pattern: str  # the text with its numbers and the spacing around them taken out
     numbers: tuple[Number, ...]
     typed: str | None = None  # for a prompt, what was typed after it
+
+    @property
+    def form(self) -> str:
+        """The pattern, whatever the length of its lists."""
+        return re.sub(f"{_MARK}+(?=])", "", self.pattern)
 
     @property
     def label(self) -> str:
@@ -122,7 +128,8 @@ def _without_list_spacing(word: str, depth: int) -> str:
 def _read_number(text: str, in_brackets: bool) -> Number:
     digits, _, exponent = text.lower().partition("e")
     if digits.lstrip("-").isdigit() and not exponent:
-        return Number(int(digits), None, in_brackets)
+        unsigned = digits.lstrip("-")
+        return Number(int(digits), None, in_brackets, len(unsigned) if unsigned[0] == "0" != unsigned else 0)
     return Number(float(text), min(max(len(digits.partition(".")[2]) - int(exponent or 0), -300), 300), in_brackets)
 
 
@@ -168,7 +175,8 @@ def agrees(
         return False
     columns = enumerate(zip(yours.numbers, wanted.numbers, least, exact, strict=True))
     return yours.numbers == wanted.numbers or all(
-        closeness.widened(margin(a, b, *decimals)).holds(a.value, b.value, _place(wanted, position))
+        b.padded_to in (0, a.padded_to)
+        and closeness.widened(margin(a, b, *decimals)).holds(a.value, b.value, _place(wanted, position))
         for position, (a, b, *decimals) in columns
     )
 

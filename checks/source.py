@@ -48,8 +48,14 @@ def same_code(first: bytes, second: bytes) -> bool:
     a, b = parse(first), parse(second)
     if a is None or b is None or has_broken_cell(first) or has_broken_cell(second):
         return False
+    if _outline(a) != _outline(b):  # Most work differs here, which is quick to see.
+        return False
     pairs = zip_longest(ast.walk(a), ast.walk(b))
     return all(type(x) is type(y) and _own_fields(x) == _own_fields(y) for x, y in pairs)
+
+
+def _outline(node: ast.AST) -> list[object]:
+    return [(type(statement), _outline(statement)) for statement in getattr(node, "body", ())]
 
 
 def _own_fields(node: ast.AST) -> list[object]:

@@ -151,5 +151,5 @@ def size(value: Value) -> int:
     if isinstance(value, Array):
         return len(value.data) // 8
     if isinstance(value, Group):
-        return sum(map(size, value.items))
+        return sum([1 if type(item) is float else size(item) for item in value.items])
     return len(value) if isinstance(value, str) else 1

@@ -89,7 +89,7 @@ OTHERS = {
     ),
 }
 
-MISJUDGED = {
+EDGES = {
     "the solution's noise is taken for float32": value(XS, "(xs - xs.mean()).sum()", ["0.0"], ["1e-5"]),
     "so is noise from integers": value(N, "sum([1 / n] * n) - 1", ["0.0"], ["1e-5"]),
     "noise among constants is not measured": value({}, "0.1 * 3 - 0.3", ["0.0", "0.3 - 0.1 - 0.2"], ["0.01"]),
@@ -116,7 +116,6 @@ def test_the_verdict_is_the_same_with_another_seed(tmp_path, name, seed):
     assert misjudged(tmp_path, NUMBERS[name], seed) == {}
 
 
-@pytest.mark.xfail(strict=True)
-@pytest.mark.parametrize("name", MISJUDGED)
+@pytest.mark.parametrize("name", EDGES)
 def test_the_edges_of_noise_and_narrow_floats(tmp_path, name):
-    assert misjudged(tmp_path, MISJUDGED[name], seed=1) == {}
+    assert misjudged(tmp_path, EDGES[name], seed=1) == {}

@@ -149,7 +149,6 @@ def test_what_one_check_leaves_behind_does_not_decide_the_next(tmp_path):
     assert check(tmp_path, "1", notebook(source), course)["passed"]
 
 
-@pytest.mark.xfail(strict=True, reason="a notebook stays open between checks, and only a failure is repeated alone")
 def test_what_one_check_leaves_behind_does_not_earn_the_next(tmp_path):
     right = "size = 4\ndef reset():\n    global size\n    size = 4\n    return 'done'\n"
     course = course_with(tmp_path, [{"value": "reset()"}, {"value": "size"}], right)

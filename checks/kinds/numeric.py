@@ -18,9 +18,13 @@ def compared(case: Case, seen: list[Observation], closeness: Closeness) -> list[
     """A trial for each observation, which passes when its value is close to the wanted one."""
     closeness = replace(closeness, scales=case.scales, bits=case.bits)
     trials = _trials(case, seen, closeness)
-    if not all(trial.passed for trial in trials) and (bits := narrowest(one.value for one in seen)) < case.bits:
-        return _trials(case, seen, replace(closeness, bits=bits))
-    return trials
+    if all(trial.passed for trial in trials):
+        return trials
+    values = [one.value for one in seen]
+    bits = narrowest(values, may_be_half=True)
+    if bits == 16 == narrowest((one.value for one in case.wanted), may_be_half=True):
+        bits = narrowest(values)  # The true results look the same, so it is no sign of float16.
+    return _trials(case, seen, replace(closeness, bits=bits)) if bits < case.bits else trials
 
 
 def _trials(case: Case, seen: list[Observation], closeness: Closeness) -> list[Trial]:

@@ -135,13 +135,16 @@ class _Screen:
         extra = Counter(line.pattern for line in self.lines) - self.counts - self.prompts
         if not extra:
             return None
-        wanted_forms = {need.pattern for need in self.needed}
+        patterns = {need.pattern for need in self.needed}
+        forms = {need.form for need in self.needed}
+        words = [need.text for need in self.needed if need.pattern.isalpha()]
         headings = set(map(_heading, self.needed)) - {""}
 
         def is_rival(line: Line) -> bool:
             if self.counts[line.pattern]:
-                return line.pattern in wanted_forms
-            return line.pattern in self.wanted.exact or (line.typed is None and _heading(line) in headings)
+                return line.pattern in patterns
+            is_alike = line.form in forms or _heading(line) in headings or _is_part_of(line.text, words)
+            return line.pattern in self.wanted.exact or (is_alike and line.typed is None)
 
         rival = next((line for line in reversed(self.lines) if line.pattern in extra and is_rival(line)), None)
         if rival is None:
@@ -160,6 +163,8 @@ class _Screen:
         earlier = sum(other.pattern == need.pattern for other in self.needed[:position])
         line = own[-1] if is_single else own[min(earlier, len(own) - 1)]
         reason = "The line is right, but it is printed out of order." if is_single and self._agrees(line, need) else ""
+        if [n.value for n in line.numbers] == [n.value for n in need.numbers] and not self._agrees(line, need):
+            reason = "The numbers are right, but they need their leading zeros."
         yours, wanted = (self.alike, self.needed) if len(self.alike) == len(self.needed) else ([line], [need])
         rows = ("yours", visible(line.text)), ("wanted", visible(need.text))
         return self._numbers_trial(yours, wanted, passed=False, rows=rows, reason=reason)
@@ -197,6 +202,11 @@ def _heading(line: Line) -> str:
     """The label of an answer in words, such as `Grade: B`."""
     label, colon, answer = line.pattern.partition(":")
     return label if colon and answer.replace(" ", "").isalpha() else ""
+
+
+def _is_part_of(text: str, words: list[str]) -> bool:
+    """Whether it is the start or the end of an answer, as when that is printed while it is being built."""
+    return any(word.startswith(text) or word.endswith(text) for word in words)
 
 
 def _starts_like(line: Line, need: Line) -> bool:

@@ -18,6 +18,7 @@ class Student(Struct, frozen=True, omit_defaults=True):
     id: str = ""  # the LMS's own
     email: str = ""
     late: bool | None = None
+    upload: int = 0  # where the download tells, it is larger for a later submission
 
     @property
     def key(self) -> str:

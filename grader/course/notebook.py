@@ -12,7 +12,7 @@ from checks.cells import Cell, join
 from checks.source import parse
 
 # These run the rest of their cell as ordinary Python. Left in place, that would be hidden inside a string.
-_AROUND_PYTHON = re.compile(r"\A(\s*)%%(?:time|capture|prun)\b.*")
+_AROUND_PYTHON = re.compile(r"\A(\s*)%%(time|capture|prun)\b(.*)")
 _EXPORTED_CELL = re.compile(r"# In\[[ \d*]*\]:")
 # IPython reads the whole cell again for each line that it transforms, up to 500 times.
 _MOST_TRANSFORMING = 1_000_000
@@ -68,12 +68,16 @@ def from_export(source: bytes) -> bytes:
 
 
 def _cell(unit: Literal["cell", "line"], number: int, text: str) -> Cell:
-    text = _AROUND_PYTHON.sub(r"\1", re.sub(r"\r\n?", "\n", text))
+    text = _AROUND_PYTHON.sub(_in_place, re.sub(r"\r\n?", "\n", text))
     lines = text.split("\n")
     if parse(text):
         return Cell(unit, number, tuple(lines))
     python = _transformed(lines)
     return Cell(unit, number, tuple(python), is_broken=parse("\n".join(python)) is None)
+
+
+def _in_place(magic: re.Match[str]) -> str:
+    return f"{magic[1]}get_ipython().capture({magic[3]!r})" if magic[2] == "capture" else magic[1]
 
 
 def _transformed(lines: list[str]) -> list[str]:

@@ -54,11 +54,11 @@ def pick(lesson: Lesson, name: str, files: list[Found], *, exact: bool) -> Found
 
 
 def _later_uploads(lesson: Lesson, tier: list[Found], files: list[Found]) -> list[Found]:
-    """Canvas renames a second work.py to work-1.py, so there the plain name is no sign of the final version."""
+    """A second work.py is renamed work-1.py or work (1).py, so the plain name is no sign of the final version."""
     if not tier or len(files) == 1:
         return []
     base, ending = posixpath.splitext(tier[0].path)
-    copy = re.compile(f"{re.escape(base)}({_UPLOAD_MARK}){re.escape(ending)}")
+    copy = re.compile(f"{re.escape(base)}({_UPLOAD_MARK}| ?\\(\\d+\\)){re.escape(ending)}")
     return [file for file in files if copy.fullmatch(file.path) and file.path not in lesson.starter]
 
 

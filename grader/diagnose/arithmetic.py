@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 
 from msgspec import Struct
 
@@ -63,7 +64,12 @@ def _plain_rules() -> Iterator[tuple[str, Rule]]:
     yield "Your result has the right size but the opposite sign.", _of_wanted(lambda w: -w)
     for digits in range(7):
         to = counted(digits, "decimal") if digits else "a whole number"
-        yield f"Your result is rounded to {to}. Keep more digits.", _of_wanted(lambda w, d=digits: round(w, d))  # type: ignore[misc]
+        yield f"Your result is rounded to {to}. Keep more digits.", partial(_rounded, digits)
+
+
+def _rounded(digits: int, sample: Sample, i: int) -> float:
+    """Being near the rounded number is not enough, since the wanted one is near it too."""
+    return round(sample.wanted[i], digits) if round(sample.yours[i], digits) == sample.yours[i] else math.nan
 
 
 def _input_rules(samples: list[Sample]) -> Iterator[tuple[str, Rule]]:

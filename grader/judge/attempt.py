@@ -25,7 +25,8 @@ def try_check(program: Program, index: int, seconds: float | None = None) -> "At
     is_first_run = not program.sandbox.has_worker_for(program.owner(index))
     attempt = Attempt(program, index, program.observe(index, probe, seconds))
     has_hit_limit = any(one.failure and one.failure.limit for one in attempt.seen[-1:])
-    if program.may_leave_traces and not attempt.flawless and not has_hit_limit:
+    is_in_doubt = program.may_leave_traces or (attempt.seen[0].is_shared and not program.is_variant)
+    if is_in_doubt and not attempt.flawless and not has_hit_limit:
         attempt = _confirmed(attempt, probe, is_first_run=is_first_run)
     if seconds is None or not has_hit_limit:
         program.seen.append((probe, attempt.seen))
@@ -36,19 +37,17 @@ def _confirmed(attempt: "Attempt", probe: CheckProbe, *, is_first_run: bool) -> 
     """Runs share a process, where Python would start a new one for each. So a failure counts once it repeats alone."""
     program, index = attempt.program, attempt.index
     number = next((n for n, trial in enumerate(attempt.trials) if not trial.passed or attempt.later_crash), 0)
-    if is_first_run and (number == 0 or not program.loads_each_trial(probe)):
-        return attempt
-    if program.loads_each_trial(probe):
+    has_failed_alone = is_first_run and (number == 0 or not program.loads_each_trial(probe))
+    if not has_failed_alone and program.loads_each_trial(probe):
         again = Attempt(program, index, [*attempt.seen[:number], program.observe_alone(index, probe, number)])
         if again.flawless_so_far:
             return Attempt(program, index, _each_alone(program, index, probe))
-    else:
+    elif not has_failed_alone:
         program.sandbox.release()
         again = Attempt(program, index, program.observe(index, probe))
         if again.answers != attempt.answers or again.flawless:
             return again
-    # A script that fails just the same alone is taken at its word from here on. A notebook's checks share much more.
-    program.may_leave_traces = program.has_notebook()
+    program.may_leave_traces = False  # It fails just the same alone, so it is taken at its word from here on.
     return attempt
 
 
@@ -131,7 +130,7 @@ class Attempt:
 
     @property
     def failure(self) -> Failure | None:
-        return None if self.passed else self.smallest.seen.failure
+        return self.smallest.seen.failure if any(trial.seen.failure for trial in self.failing) else None
 
     @cached_property
     def answers(self) -> tuple[Value, ...]:
@@ -156,8 +155,6 @@ class Attempt:
         lead = probe.trials[:1] if inputs.swaps else ()  # Swapping needs a run as written first.
         repeats = (replace(inputs, seed=inputs.seed + seed + number) for number in range(times))
         alone = replace(probe, trials=(*lead, *repeats), trace=trace, watched=probe.watched if lead else ())
-        if self.program.has_notebook():
-            self.program.sandbox.release()
         return self.program.observe(self.index, alone, self.reference.short_limit(self.index))[len(lead) :]
 
 

@@ -39,6 +39,7 @@ def does_work(function: Function | None) -> bool:
     return function is not None and any(_is_work(line) for line in function.body if not isinstance(line, ast.Raise))
 
 
+@lru_cache(maxsize=64)
 def _body(function: Function | None) -> list[str] | None:
     if function is None:
         return None

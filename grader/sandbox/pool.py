@@ -2,8 +2,10 @@
 
 import os
 import queue
+import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -33,6 +35,9 @@ def in_parallel(
     paths = tuple(forbidden)
 
     def run() -> None:
+        if sys.platform == "linux":
+            with suppress(OSError):  # A thread that wakes for one reply then lets its worker get on with the next.
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         try:
             with Sandbox(paths, cancel=cancel) as sandbox:
                 while not cancel.is_set():
@@ -44,6 +49,7 @@ def in_parallel(
         except BaseException as error:
             done.put(error)
 
+    sys.setswitchinterval(0.0005)  # A thread that is busy judging must not keep the others' workers waiting.
     crew = [threading.Thread(target=run) for _ in range(min(threads or cores(), len(items)))]
     for thread in crew:
         thread.start()

@@ -8,6 +8,8 @@ from types import ModuleType
 from typing import Any
 
 from grader import limits
+from grader.worker.events import listen
+from grader.worker.scratch import read_bytes
 from grader.worker.wire import Setup
 
 if sys.platform != "win32":
@@ -30,9 +32,20 @@ class Walls:
         self.extra = [os.fsdecode(setup.plotting_cache)] if setup.plotting_cache else []
         self.rules: int | None = None
         self.uses_left = 0
-        self.filter = b""
+        self.filter: Any = None
         self.gaps: list[str] = []
         self.are_up = False
+        if sys.platform != "win32":
+            _lower(resource.RLIMIT_FSIZE, limits.FILE_SIZE)
+            _lower(resource.RLIMIT_NOFILE, limits.OPEN_FILES)
+            _lower(resource.RLIMIT_CORE, 0)
+        if sys.platform == "linux":
+            landlock.libc.prctl(_SET_NO_NEW_PRIVILEGES, ctypes.c_ulong(1), None, None, None)
+            try:
+                if setup.user is None:  # Becoming another user does this anyway.
+                    _drop_privileges()
+            except OSError as error:
+                self.gaps.append(f"the kernel refused to drop privileges ({error.strerror})")
         if sys.platform != "linux":
             self.gaps.append("containment needs Linux")
         elif not setup.contain:
@@ -44,7 +57,7 @@ class Walls:
                 self.version = 0
                 self.gaps.append(f"the kernel has no Landlock ({error.strerror})")
             try:
-                self.filter = seccomp.compile_filter(self.version)
+                self.filter = seccomp.Filter(self.version)
             except OSError:
                 self.gaps.append("the libseccomp library is not installed")
 
@@ -76,18 +89,13 @@ class Walls:
             return tuple(self.gaps)  # The judge sets Windows' limits from outside.
         if self.rules is None:
             self.prepare()
-        _lower(resource.RLIMIT_FSIZE, limits.FILE_SIZE)
-        _lower(resource.RLIMIT_NOFILE, limits.OPEN_FILES)
-        _lower(resource.RLIMIT_CORE, 0)
         if self.setup.user is not None:
             os.setgroups([])
             os.setgid(self.setup.user)
             os.setuid(self.setup.user)
         if sys.platform == "linux":
-            for option, value in (_SET_PARENT_DEATH_SIGNAL, _SIGKILL), (_SET_NO_NEW_PRIVILEGES, 1):
-                landlock.libc.prctl(option, ctypes.c_ulong(value), None, None, None)
+            landlock.libc.prctl(_SET_PARENT_DEATH_SIGNAL, ctypes.c_ulong(_SIGKILL), None, None, None)
             try:
-                _drop_privileges()
                 self._confine()
             except OSError as error:
                 self.gaps.append(f"the kernel refused to confine the process ({error.strerror})")
@@ -97,8 +105,8 @@ class Walls:
         """On top of what is in use, so the libraries come first."""
         if sys.platform == "linux":
             pages = 0
-            with suppress(OSError), open("/proc/self/statm", "rb", buffering=0) as sizes:
-                pages = int(sizes.read().split()[0])
+            with suppress(OSError):
+                pages = int(read_bytes("/proc/self/statm", 100).split()[0])
             _lower(resource.RLIMIT_AS, pages * resource.getpagesize() + limits.MEMORY)
 
     if sys.platform == "linux":
@@ -112,13 +120,13 @@ class Walls:
                 os.close(self.rules)
                 self.are_up = True
             if self.filter:
-                seccomp.enforce(self.filter)
-                sys.addaudithook(self._refuse_outside)
+                self.filter.enforce()
+                listen(("os.chmod", "os.chown", "os.utime"), self._refuse_outside)
                 self.are_up = True
 
     def _refuse_outside(self, event: str, arguments: tuple[Any, ...]) -> None:
         """The filter ignores every change of mode, owner or times. Outside the folder, the code is told so."""
-        if event in ("os.chmod", "os.chown", "os.utime") and not isinstance(arguments[0], int):
+        if not isinstance(arguments[0], int):
             path = os.path.realpath(os.fsdecode(arguments[0]))
             if not f"{path}/".startswith(f"{self.folder}/"):
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)

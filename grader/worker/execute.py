@@ -4,8 +4,9 @@ import builtins
 import marshal
 import os
 import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import CodeType
 from typing import Any
 
@@ -38,6 +39,8 @@ from grader.worker.wire import RESULT
 
 Namespace = dict[str, Any]
 
+_SLOW_NOTEBOOK = 0.2  # seconds
+
 
 class _Scope(dict[str, Any]):
     """The check's own names in front of the program's, so that neither can disturb the other."""
@@ -57,8 +60,9 @@ class Executor:
     def __init__(self, program: LoadedProgram, streams: Streams) -> None:
         self.program, self.streams = program, streams
         self.load_failure: Failure | None = None
-        self.open_notebook: str | None = None  # one that has been run as written, and can answer further checks
+        self.open_notebook: tuple[str, Namespace] | None = None  # its file, and its names as its cells left them
         self.seeders: dict[str, Callable[[int], None]] = {}
+        self.note_generators()
 
     def note_generators(self) -> None:
         """Before the program runs, because it may have its own random.py or write `np.random.seed = 42`."""
@@ -79,6 +83,7 @@ class Executor:
                 return
 
     def _draw(self, probe: Draw) -> Iterator[Observation]:
+        self.open_notebook = None
         self.streams.begin(None, is_new_run=True)
         self.program.clean()
         self.program.loader.start_afresh("inputs", is_script=False)
@@ -105,24 +110,38 @@ class Executor:
             if probe.is_given and self.streams.by_script.text() != seen.printed:
                 seen = replace(seen, printed_by_script=self.streams.by_script.text())
             own_runs = (run for run in self.program.notebooks if run.file == probe.file)
-            yield replace(seen, setback=next((run.spoiled_output for run in own_runs), None))
+            yield replace(seen, setback=next((run.spoiled_output for run in own_runs), None) or seen.setback)
 
     def _evaluate(self, probe: Evaluate, code: CodeType) -> Iterator[Observation]:
         self.streams.script = ""
-        # A notebook may take a minute to run, so it stays open for the checks that follow, as it would in Jupyter.
         is_plain = not (probe.watched or probe.trace or probe.rounding) and probe.trials[0].stdin is None
-        is_loaded = is_plain and self.open_notebook == probe.file
-        self.open_notebook = probe.file if is_plain and is_notebook(self.program.files[probe.file]) else None
+        is_loaded = is_shared = is_plain and self._reopen_notebook(probe.file)
         for trial in probe.trials:
             self.streams.begin(trial.stdin, is_new_run=not is_loaded)
             self._seed(trial.seed)
             with self._watching(probe) as tracer:
                 if not is_loaded or trial.swaps:
+                    started = time.process_time()
                     is_loaded = self._load(probe, trial)
+                    is_slow = is_plain and time.process_time() - started > _SLOW_NOTEBOOK
+                    self._keep_notebook(probe.file if is_slow else None)
                 value, changed, failure = self._try(probe, code, trial.given)
             own_runs = (run for run in self.program.notebooks if run.file == probe.file)
             setback = next((run.spoiled[name] for run in own_runs for name in probe.names if name in run.spoiled), None)
-            yield replace(self._observation(value, failure, tracer), changed=changed, setback=setback)
+            seen = self._observation(value, failure, tracer)
+            yield replace(seen, changed=changed, setback=setback or seen.setback, is_shared=is_shared)
+
+    def _keep_notebook(self, file: str | None) -> None:
+        """One that is slow to run stays open for the checks that follow, as it would in Jupyter."""
+        is_kept = file is not None and is_notebook(self.program.files[file])
+        self.open_notebook = (file, dict(self.program.namespace(file))) if file and is_kept else None
+
+    def _reopen_notebook(self, file: str) -> bool:
+        if self.open_notebook is None or self.open_notebook[0] != file:
+            return False
+        self.program.namespace(file).clear()
+        self.program.namespace(file).update(self.open_notebook[1])
+        return True
 
     def _load(self, probe: Evaluate, trial: TrialInput) -> bool:
         """Returns whether the next trial can use this load too."""
@@ -191,8 +210,11 @@ class Executor:
         for seeder in self.seeders.values():
             seeder(seed % 2**32)
 
+    def _watching(self, probe: FileProbe) -> AbstractContextManager[Tracer | None]:
+        return self._instrumented(probe) if probe.trace or probe.rounding else nullcontext()
+
     @contextmanager
-    def _watching(self, probe: FileProbe) -> Iterator[Tracer | None]:
+    def _instrumented(self, probe: FileProbe) -> Iterator[Tracer | None]:
         tracer = Tracer(self.program.own_file) if probe.trace else None
         with rounded(probe.rounding):
             sys.setprofile(tracer)
@@ -207,6 +229,7 @@ class Executor:
             value=value,
             printed=self.streams.printed(),
             failure=failure,
+            setback=self.program.obstacles.refusal,
             sites=tuple(swapper.reached.values()) if swapper else (),
             clues=tuple(tracer.found.values()) if tracer else (),
         )

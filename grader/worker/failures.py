@@ -2,9 +2,8 @@
 
 import errno
 import re
-import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType, ModuleType
 
@@ -17,11 +16,9 @@ from grader.worker.streams import TooMuchOutput
 _FRAMES_KEPT = 8
 _VARIABLES_KEPT = 6
 _ENTRIES_KEPT = 5000
-_NETWORK_MODULES = ("socket", "ssl")
-_PROCESS_MODULES = ("subprocess", "multiprocessing", "concurrent", "joblib")
 
 
-def describe(error: BaseException, files: Files, own_file: Callable[[str], str | None], *, is_walled: bool) -> Failure:
+def describe(error: BaseException, files: Files, own_file: Callable[[str], str | None]) -> Failure:
     """`own_file` gives the program's name for a path, or None for one that is not the program's."""
     stack = (
         (frame, line, own_file(frame.f_code.co_filename)) for frame, line in traceback.walk_tb(error.__traceback__)
@@ -55,47 +52,7 @@ def describe(error: BaseException, files: Files, own_file: Callable[[str], str |
         variables=variables,
         bases=tuple(base.__name__ for base in type(error).__mro__),
         nearby=tuple(encodable(name) for name in nearby[:1000] if isinstance(name, str) and "__" not in name),
-        missing_library=next(filter(None, map(_missing_library, _chain(error))), ""),
-        refused=next(filter(None, map(_refusal, _chain(error))), "") if is_walled else "",
     )
-
-
-def _chain(error: BaseException | None) -> Iterator[BaseException]:
-    """The exception and those that led to it. A library may wrap what stopped it in one of its own."""
-    for _ in range(20):
-        if error is None:
-            return
-        yield error
-        error = error.__cause__ or error.__context__
-
-
-def _missing_library(error: BaseException) -> str:
-    if not isinstance(error, ModuleNotFoundError) or not isinstance(error.name, str):
-        return ""
-    package = sys.modules.get(error.name.rpartition(".")[0])
-    if package is None:
-        return encodable(error.name[:100])
-    # What an installed package lacks is a wrong name. Libraries also share bare folders, as in `google.colab`.
-    is_shared_folder = getattr(package, "__file__", "") is None and "-packages" in str(getattr(package, "__path__", ""))
-    return encodable(error.name[:100]) if is_shared_folder else ""
-
-
-def _refusal(error: BaseException) -> str:
-    """What the code tried to do, if this is how containment answers."""
-    if type(error).__name__ == "gaierror":
-        return "use the network"
-    if not isinstance(error, OSError) or error.errno not in (errno.EPERM, errno.EACCES, errno.EXDEV):
-        return ""
-    modules = {
-        str(frame.f_globals.get("__name__")).partition(".")[0] for frame, _ in traceback.walk_tb(error.__traceback__)
-    }
-    if not modules.isdisjoint(_NETWORK_MODULES):
-        return "use the network"
-    if not modules.isdisjoint(_PROCESS_MODULES):
-        return "start another process"
-    if error.filename is not None:
-        return encodable(f"use {error.filename2 or error.filename}, which is outside its folder"[:300])
-    return "ask the system for something that is not allowed, such as another process"
 
 
 def _variables(frame: FrameType, line: bytes) -> Inputs:

@@ -10,8 +10,11 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from itertools import count
 
 from grader.worker import scratch, serve, wire
+
+_WARM_UP_AFTER = 8  # forks; a single check is over before it would pay off
 
 
 def main() -> None:
@@ -20,10 +23,9 @@ def main() -> None:
     body = wire.read_frame(lambda size: control.recv(size, _socket.MSG_WAITALL))
     if body is None:
         os._exit(0)
-    workshop = serve.Workshop(wire.decode_setup(body))
-    for standard in 0, 1, 2:
-        os.dup2(workshop.nowhere, standard)
-    worker = 0
+    server = serve.Server(wire.decode_setup(body))
+    server.walls.prepare()
+    worker, forks = 0, count()
     try:
         # Each message ends the worker before. One that comes with a channel starts the next.
         while True:
@@ -31,25 +33,27 @@ def main() -> None:
             if worker:
                 _end(worker)
                 worker = 0
-                scratch.clear(workshop.folder)
+                scratch.clear(server.folder)
             if not header:
                 break
             libraries = wire.decode_libraries(control.recv(wire.body_size(header), _socket.MSG_WAITALL))
             for *_, descriptor in attached:
-                workshop.preload(libraries.trusted, are_trusted=True)
-                worker = _fork(int.from_bytes(descriptor, sys.byteorder), control, workshop)
+                server.preload(libraries.trusted, are_trusted=True)
+                if next(forks) == _WARM_UP_AFTER:
+                    server.warm_up()
+                worker = _fork(int.from_bytes(descriptor, sys.byteorder), control, server)
     except OSError as error:
         with suppress(OSError):
             control.sendall(str(error).encode())
     finally:
         if worker:
             _end(worker)
-        scratch.remove(workshop.folder)
+        scratch.remove(server.folder)
         os._exit(0)
 
 
-def _fork(channel: int, control: _socket.socket, workshop: serve.Workshop) -> int:
-    workshop.walls.prepare()
+def _fork(channel: int, control: _socket.socket, server: serve.Server) -> int:
+    server.walls.prepare()
     # This moves every object to the oldest generation, so a worker's collector does not copy the pages they are on.
     gc.freeze()
     gc.unfreeze()
@@ -57,7 +61,7 @@ def _fork(channel: int, control: _socket.socket, workshop: serve.Workshop) -> in
     if worker == 0:
         control.close()
         os.setpgid(0, 0)
-        serve.serve(os.fdopen(channel, "rb"), channel, workshop)
+        server.serve(os.fdopen(channel, "rb"), channel)
     os.close(channel)
     return worker
 

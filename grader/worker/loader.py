@@ -23,6 +23,7 @@ class Loader:
         self.library_path = list(sys.path)
         self.modules: dict[str, ModuleType] = {}  # by file. Python itself forgets a module that fails halfway
         self.own_names: set[str] = set()
+        self.searched: list[str] = []  # folders whose listing Python has cached
         self.hidden: dict[str, ModuleType] = {}
         sys.path_hooks.insert(0, self._finder)
 
@@ -43,8 +44,8 @@ class Loader:
             sys.modules.pop(self.own_names.pop(), None)
         self.modules = {}
         sys.path[:] = self.library_path
-        for path in [path for path in sys.path_importer_cache if self._is_inside(path)]:
-            del sys.path_importer_cache[path]
+        while self.searched:
+            sys.path_importer_cache.pop(self.searched.pop(), None)
 
     def run(self, file: str) -> None:
         """As `python file` does."""
@@ -88,15 +89,15 @@ class Loader:
     def _path(self, file: str) -> str:
         return os.path.join(self.folder, *file.split("/"))
 
-    def _is_inside(self, path: str) -> bool:
-        return path.startswith(self.folder) or not os.path.isabs(path)
-
     def run_source(self, file: str, module: ModuleType) -> None:
         self.modules[file] = module
         self.execute(file, module)
 
     def _finder(self, path: str) -> machinery.FileFinder:
-        if not self._is_inside(path) or not os.path.isdir(path or "."):
+        if os.path.isabs(path) and not path.startswith(self.folder):
+            raise ImportError
+        self.searched.append(path)
+        if not os.path.isdir(path or "."):
             raise ImportError
         return machinery.FileFinder(
             os.path.abspath(path),

@@ -30,7 +30,9 @@ class Statement:
 
     @cached_property
     def code(self) -> CodeType:
-        code: CodeType = compile(ast.Module([self.node], []), self.path, "exec", self.flags, dont_inherit=True)
+        tree = ast.Expression(self.node.value) if isinstance(self.node, ast.Expr) else ast.Module([self.node], [])
+        mode = "eval" if isinstance(self.node, ast.Expr) else "exec"
+        code: CodeType = compile(tree, self.path, mode, self.flags, dont_inherit=True)
         return code
 
     def holds(self, line: int) -> bool:
@@ -45,12 +47,14 @@ class Statement:
         names = {n.id for n in ast.walk(self.node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
         return names - bound_names(self.node) if isinstance(self.node, Function | ast.ClassDef) else names
 
-    def run(self, namespace: dict[str, Any]) -> None:
+    def run(self, namespace: dict[str, Any]) -> Any:
+        """Returns its value, if it is an expression."""
         result = eval(self.code, namespace)
         if self.code.co_flags & _IS_COROUTINE:
             import asyncio
 
-            asyncio.run(result)
+            return asyncio.run(result)
+        return result
 
 
 def statements_of(tree: ast.Module, path: str) -> list[Statement]:
@@ -82,9 +86,12 @@ class NotebookRun:
         self.spoiled: dict[str, Failure] = {}
         self.spoiled_output: Failure | None = None
         self.shell: Shell | None = None
+        self.last_value: object = None
 
-    def run_cells(self, cells: list[Cell], statements: list[Statement], announce: Callable[[Frame], None]) -> None:
-        self.shell = Shell(self.namespace)
+    def run_cells(
+        self, cells: list[Cell], statements: list[Statement], shell: Shell, announce: Callable[[Frame], None]
+    ) -> None:
+        self.shell = shell
         waiting = statements[::-1]
         for cell in cells:
             own = []
@@ -95,6 +102,7 @@ class NotebookRun:
             elif own:
                 announce(Frame(self.file, own[0].first_line, "<module>"))
                 self.run_cell(own)
+                shell.end_cell(self.last_value)
 
     def run_cell(self, statements: list[Statement], after: Failure | None = None) -> None:
         """A failure ends the cell, unless it is a circumstance: where the student ran the cell, it went on."""
@@ -125,8 +133,9 @@ class NotebookRun:
                 return failure
         if self.shell:
             self.shell.install()
+        self.last_value = None
         try:
-            statement.run(self.namespace)
+            self.last_value = statement.run(self.namespace)
         except BaseException as error:
             failure = self.describe(error)
             if failure.limit:

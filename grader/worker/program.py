@@ -2,6 +2,7 @@
 
 import ast
 import linecache
+import os
 from collections.abc import Callable
 from functools import lru_cache
 from types import CodeType, ModuleType
@@ -12,15 +13,18 @@ from msgspec.structs import replace
 from checks import cells
 from checks.observation import Failure, FileProbe, Files, Frame, Inputs
 from grader.worker import failures
+from grader.worker.jupyter import Shell
 from grader.worker.loader import Loader
 from grader.worker.notebook import NotebookRun, Statement, statements_of
-from grader.worker.scratch import Scratch
+from grader.worker.obstacles import Obstacles
+from grader.worker.scratch import Scratch, read_bytes
 from grader.worker.state import ProcessState
 from grader.worker.swapping import HOOK, Swapper
 
 
 @lru_cache(maxsize=64)
-def _compiled(source: bytes | ast.Module, path: str) -> CodeType:
+def _compiled(source: bytes | ast.Module, path: str, rounding: int) -> CodeType:
+    """The compiler works out arithmetic on constants, so its result depends on the rounding."""
     return compile(source, path, "exec", dont_inherit=True)
 
 
@@ -30,8 +34,9 @@ def _statements(source: bytes | ast.Module, path: str) -> list[Statement]:
 
 
 class LoadedProgram:
-    def __init__(self, folder: str, announce: Callable[[Frame | None], None], *, is_walled: bool) -> None:
-        self.announce, self.is_walled = announce, is_walled
+    def __init__(self, folder: str, announce: Callable[[Frame | None], None]) -> None:
+        self.announce = announce
+        self.obstacles = Obstacles(folder, self.own_file)
         self.scratch = Scratch(folder)
         self.loader = Loader(folder, self._execute)
         self.state = ProcessState(folder)
@@ -58,6 +63,7 @@ class LoadedProgram:
         if self.has_run:
             self.scratch.restore()
             self.state.restore()
+        self.obstacles.reset()
         self.has_run = True
 
     def start(self, probe: FileProbe, swaps: Inputs, *, as_script: bool, forgives_prompts: bool) -> Failure | None:
@@ -88,22 +94,22 @@ class LoadedProgram:
         return next(filter(None, causes), failure)
 
     def _describe_alone(self, error: BaseException) -> Failure:
-        return failures.describe(error, self.files, self.own_file, is_walled=self.is_walled)
+        return self.obstacles.marked(failures.describe(error, self.files, self.own_file), error, self.files)
 
     def _execute(self, file: str, module: ModuleType) -> None:
         path, namespace = str(module.__file__), vars(module)
-        with open(path, "rb") as stream:
-            source = stream.read()
+        source = read_bytes(path, os.path.getsize(path))
         code: bytes | ast.Module = source
         if self.probe and self.probe.watched and file == self.probe.file:
             self.swapper = self.swapper or Swapper(source, path, self.probe.watched, self.probe.swap_at)
             self.swapper.swaps, namespace[HOOK], code = self.swaps, self.swapper, self.swapper.tree
         if cells.is_notebook(source):
-            self._new_run(file, namespace).run_cells(cells.split(source), _statements(code, path), self.announce)
+            shell = Shell(namespace, self.obstacles)
+            self._new_run(file, namespace).run_cells(cells.split(source), _statements(code, path), shell, self.announce)
             self.announce(None)
             return
         try:
-            exec(_compiled(code, path), namespace)
+            exec(_compiled(code, path, self.probe.rounding if self.probe else 0), namespace)
         except EOFError as error:
             # Nobody types while a file's functions are checked. What stands below its prompt is defined all the same.
             line = _line_in(error, namespace)

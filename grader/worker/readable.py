@@ -15,7 +15,7 @@ _SYSTEM = """
 # Within Python's prefix. conda keeps time zones and fonts there.
 _OF_PYTHON = ("lib", "lib64", "share/zoneinfo", "share/fonts", "fonts", "ssl")
 # What libraries read to learn of the process itself, as scikit-learn does to find its thread pools.
-OF_THE_PROCESS = tuple(f"/proc/self/{name}" for name in ("maps", "stat", "statm", "status", "cgroup"))
+OF_THE_PROCESS = tuple(f"/proc/self/{name}" for name in ("maps", "stat", "statm", "status"))
 
 
 def library_folders() -> set[str]:

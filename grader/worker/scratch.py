@@ -48,8 +48,7 @@ class Scratch:
         if len(content) > _COMPARED_UP_TO:
             return self.stamps.get(name) == _stamp(path)
         try:
-            with open(path, "rb", buffering=0) as file:
-                return file.read(len(content) + 1) == content
+            return read_bytes(path, len(content) + 1) == content
         except OSError:
             return False
 
@@ -60,6 +59,15 @@ class Scratch:
             file.write(self.files[name])
         if len(self.files[name]) > _COMPARED_UP_TO:
             self.stamps[name] = _stamp(path)
+
+
+def read_bytes(path: str, most: int) -> bytes:
+    """In three system calls, where open() makes eight."""
+    descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        return os.read(descriptor, most)
+    finally:
+        os.close(descriptor)
 
 
 def _stamp(path: str) -> tuple[int, int, int]:

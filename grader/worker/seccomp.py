@@ -35,6 +35,7 @@ _SET_SECCOMP, _MODE_FILTER = 22, 2
 _FCNTL_COMMANDS = (0, 1030, 1, 2, 3, 4, 5, 6, 7, 36, 37, 38)
 _TCGETS, _TIOCGWINSZ, _FIONBIO, _FIONCLEX, _FIOCLEX = 0x5401, 0x5413, 0x5421, 0x5450, 0x5451
 _SET_THREAD_NAME, _GET_THREAD_NAME = 15, 16
+_OPTIMIZE, _AS_A_TREE = 8, 2
 # Before Landlock's third version, opening to read with O_TRUNC would empty any readable file.
 _OPEN_FLAGS = [(os.O_TRUNC, 0), (3, os.O_WRONLY), (3, os.O_RDWR)]
 
@@ -52,11 +53,25 @@ _ALLOWED_IF = [
 ]
 
 
-def compile_filter(landlock_version: int) -> bytes:
-    """The filter as a BPF program. Raises OSError when libseccomp is missing."""
+class Filter:
+    """Raises OSError when libseccomp is missing."""
+
+    def __init__(self, landlock_version: int) -> None:
+        program = _compile(landlock_version)
+        self.instructions = ctypes.create_string_buffer(program)
+        self.header = struct.pack("@HP", len(program) // 8, ctypes.addressof(self.instructions))
+
+    def enforce(self) -> None:
+        checked(libc.prctl(_SET_SECCOMP, ctypes.c_ulong(_MODE_FILTER), self.header, None, None))
+
+
+def _compile(landlock_version: int) -> bytes:
+    """The filter as a BPF program."""
     library = ctypes.CDLL("libseccomp.so.2")
     library.seccomp_init.restype = ctypes.c_void_p
     context = ctypes.c_void_p(library.seccomp_init(_ERRNO | errno.EPERM))
+    # The kernel tries the filter on every call number as it installs it, which a tree makes quicker than a list.
+    library.seccomp_attr_set(context, _OPTIMIZE, _AS_A_TREE)
 
     def add(action: int, call: str, condition: bytes | None = None) -> None:
         number = library.seccomp_syscall_resolve_name(call.encode())
@@ -88,7 +103,3 @@ def compile_filter(landlock_version: int) -> bytes:
         return program.read()
 
 
-def enforce(program: bytes) -> None:
-    instructions = ctypes.create_string_buffer(program)
-    header = struct.pack("@HP", len(program) // 8, ctypes.addressof(instructions))
-    checked(libc.prctl(_SET_SECCOMP, ctypes.c_ulong(_MODE_FILTER), header, None, None))

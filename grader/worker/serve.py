@@ -9,16 +9,18 @@ from contextlib import suppress
 from importlib import import_module
 from typing import BinaryIO, NoReturn
 
-from checks.observation import Frame
+from checks.observation import Evaluate, Frame, RunScript, TrialInput
+from checks.values import Group
 from grader.worker import wire
 from grader.worker.contain import Walls
 from grader.worker.execute import Executor
 from grader.worker.program import LoadedProgram
+from grader.worker.state import ProcessState
 from grader.worker.streams import Streams
 
 
-class Workshop:
-    """All that can be set up once, before any fork."""
+class Server:
+    """A launcher sets one up, so that each worker that it forks finds all but its own walls and files ready."""
 
     def __init__(self, setup: wire.Setup) -> None:
         os.chdir(setup.scratch)
@@ -26,72 +28,89 @@ class Workshop:
         os.environ |= dict.fromkeys(("HOME", "TMPDIR", "TEMP"), self.folder)
         os.environ["MPLCONFIGDIR"] = os.fsdecode(setup.plotting_cache) or self.folder
         sys.dont_write_bytecode = True
-        self.nowhere = os.open(os.devnull, os.O_RDWR)
         self.walls = Walls(setup)
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for standard in 0, 1, 2:
+            os.dup2(nowhere, standard)
+        os.close(nowhere)
+        self.streams = Streams()
+        self.program = LoadedProgram(self.folder, self._announce)
+        self.executor = Executor(self.program, self.streams)
         self.tried: set[str] = set()
+        self.gaps: tuple[str, ...] | None = None  # None until the walls are up
+        self.replies = self.streams.nowhere.fileno()
+        self.seconds = 0.0
 
     def preload(self, modules: tuple[str, ...], *, are_trusted: bool) -> None:
         """A library that fails to import here does so again in the program, where it is reported."""
-        for name in modules:
-            if name not in self.tried:
-                self.tried.add(name)
-                with suppress(Exception, SystemExit):
-                    module = import_module(name)
-                    if are_trusted:
-                        self.walls.admit(module)
+        if self.tried.issuperset(modules):
+            return
+        self.program.use({})
+        for name in (name for name in modules if name not in self.tried):
+            self.tried.add(name)
+            with suppress(Exception, SystemExit):
+                module = import_module(name)
+                if are_trusted:
+                    self.walls.admit(module)
+        self.program.state = ProcessState(self.folder)
+        self.executor.note_generators()
 
+    def warm_up(self) -> None:
+        """Python tunes code as it runs it. Done here, no worker repeats that, or copies the pages that it changes."""
+        trials = (TrialInput({"x": Group("list", (1.5, 2))}),) * 4
+        probes = (
+            RunScript(file="b.py", trials=trials[:1], is_given=True),
+            Evaluate(file="a.py", trials=trials, code="f(x)"),
+        )
+        self.streams.open_files()
+        for number in range(20):
+            source = b"import numpy as np\ndef f(x):\n    return np.dot(x, x) + np.sum(x) + %d" % number
+            self.program.use({"a.py": source, "b.py": b"from a import f\nprint(f([1]))"})
+            for probe in probes:
+                self._answer(
+                    wire.decode_job(wire.frame(wire.Job(None, probe, wire.compile_check("f(x)")))[wire.HEADER_SIZE :])
+                )
+        self.program.use({})
+        self.streams.close_files()
 
-def serve(jobs: BinaryIO, replies: int, workshop: Workshop) -> NoReturn:
-    try:
-        for standard in 0, 1, 2:
-            os.dup2(workshop.nowhere, standard)
-        faulthandler.enable(replies, all_threads=False)
-        if sys.platform != "win32":
-            faulthandler.register(signal.SIGUSR1, replies, all_threads=False)
-        gc.enable()
-        Server(replies, workshop).run(jobs)
-    finally:
-        os._exit(0)
+    def serve(self, jobs: BinaryIO, replies: int) -> NoReturn:
+        try:
+            self.replies = replies
+            faulthandler.enable(replies, all_threads=False)
+            if sys.platform != "win32":
+                faulthandler.register(signal.SIGUSR1, replies, all_threads=False)
+            self.streams.open_files()
+            gc.enable()
+            while body := wire.read_frame(jobs.read):
+                self._answer(wire.decode_job(body))
+        finally:
+            os._exit(0)
 
-
-class Server:
-    def __init__(self, replies: int, workshop: Workshop) -> None:
-        self.replies, self.workshop = replies, workshop
-        self.streams = Streams()
-        self.executor: Executor | None = None
-        self.gaps: tuple[str, ...] = ()
-        self.seconds = 0.0
-
-    def run(self, jobs: BinaryIO) -> None:
-        while body := wire.read_frame(jobs.read):
-            job = wire.decode_job(body)
-            if job.delivery:
-                problem = self._take(job.delivery)
-                self._send(wire.Ready(os.getpid(), self.gaps, problem))
-            if job.probe and self.executor:
-                self.executor.program.skipped, self.seconds = job.skipped, job.seconds
-                self._set_timer()
-                for seen in self.executor.observe(job.probe, job.code):
-                    self._send(wire.Result(seen))
-                if sys.platform == "win32":
-                    faulthandler.cancel_dump_traceback_later()
+    def _answer(self, job: wire.Job) -> None:
+        if job.delivery:
+            problem = self._take(job.delivery)
+            self._send(wire.Ready(os.getpid(), self.gaps or (), problem))
+        if job.probe:
+            self.program.skipped, self.seconds = job.skipped, job.seconds
+            self._set_timer()
+            for seen in self.executor.observe(job.probe, job.code):
+                self._send(wire.Result(seen))
+            if sys.platform == "win32":
+                faulthandler.cancel_dump_traceback_later()
 
     def _take(self, delivery: wire.Delivery) -> str:
-        workshop, libraries = self.workshop, delivery.libraries
-        if self.executor is None:
-            workshop.preload(libraries.trusted, are_trusted=True)
-            self.gaps = workshop.walls.enter()
-            workshop.preload(libraries.others, are_trusted=False)
-            workshop.walls.limit_memory()
-            program = LoadedProgram(workshop.folder, self._announce, is_walled=workshop.walls.are_up)
-            self.executor = Executor(program, self.streams)
+        libraries = delivery.libraries
+        if self.gaps is None:
+            self.preload(libraries.trusted, are_trusted=True)
+            self.gaps = self.walls.enter()
+            self.program.obstacles.is_walled = self.walls.are_up
+            self.preload(libraries.others, are_trusted=False)
+            self.walls.limit_memory()
         else:
-            self.executor.program.loader.use({})
-            workshop.preload(libraries.trusted + libraries.others, are_trusted=False)
-        self.executor.note_generators()
+            self.preload(libraries.trusted + libraries.others, are_trusted=False)
         self.executor.open_notebook = None
         try:
-            self.executor.program.use(delivery.files)
+            self.program.use(delivery.files)
         except OSError as error:
             return str(error.strerror)
         return ""
@@ -118,4 +137,4 @@ def main() -> None:
 
         msvcrt.setmode(replies, os.O_BINARY)
     if body := wire.read_frame(jobs.read):
-        serve(jobs, replies, Workshop(wire.decode_setup(body)))
+        Server(wire.decode_setup(body)).serve(jobs, replies)

@@ -8,6 +8,7 @@ from typing import Any
 
 from checks.observation import TYPED
 from grader import limits
+from grader.worker.events import listen
 
 
 class TooMuchOutput(BaseException):
@@ -72,13 +73,24 @@ class Streams:
         self.screen, self.by_script = _Ends(), _Ends()
         self.script = ""  # the path of a file whose own printing is also kept apart
         self.has_prompt: bool | None = None  # of an input() that is about to read; None for any other read
-        self.input_file, self.output_file = _nameless_file(), _nameless_file()
+        self.input_file = self.output_file = -1
         self.nowhere = open(os.devnull, "w", encoding="utf-8", errors="backslashreplace")  # noqa: SIM115
         self.text: str | None = None
         self.stdin = self._new_stdin()
+        self.stderr = self._new_stderr()
         self.stdout = self._new_stdout()
-        sys.addaudithook(self._hear)
+        listen(["builtins.input"], self._hear_input)
         sys.breakpointhook = _breakpoint
+
+    def open_files(self) -> None:
+        """Each worker needs its own."""
+        self.input_file, self.output_file = _nameless_file(), _nameless_file()
+
+    def close_files(self) -> None:
+        for standard in 0, 1:
+            os.dup2(self.nowhere.fileno(), standard)
+        os.close(self.input_file)
+        os.close(self.output_file)
 
     def begin(self, stdin: str | None, *, is_new_run: bool) -> None:
         self.clear_screen()
@@ -86,9 +98,11 @@ class Streams:
             self.stdout = self._new_stdout()
             for standard, descriptor in enumerate((self.input_file, self.output_file, self.nowhere.fileno())):
                 os.dup2(descriptor, standard)
-            sys.stderr = sys.__stderr__ = open(2, "w", encoding="utf-8", errors="backslashreplace", closefd=False)  # type: ignore[misc]  # noqa: SIM115
+            self.stderr = self._new_stderr() if self.stderr.buffer is None or self.stderr.closed else self.stderr
+            sys.stderr = sys.__stderr__ = self.stderr  # type: ignore[misc]
         sys.stdout = sys.__stdout__ = self.stdout  # type: ignore[misc]
-        if is_new_run or stdin is not None or self.text is not None:
+        sys.stdin = sys.__stdin__ = self.stdin  # type: ignore[misc]
+        if stdin is not None or self.text is not None or self.stdin.buffer is None or self.stdin.closed:
             self.feed(stdin)
 
     def clear_screen(self) -> None:
@@ -136,14 +150,16 @@ class Streams:
             elif has_prompt is not None:
                 ends.add(b"\n")
 
-    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "builtins.input":
-            self.has_prompt = arguments[0] is not None and str(arguments[0]) != ""
+    def _hear_input(self, event: str, arguments: tuple[Any, ...]) -> None:
+        self.has_prompt = arguments[0] is not None and str(arguments[0]) != ""
 
     def _new_stdin(self) -> _Input:
         stdin = _Input(open(0, "rb", closefd=False), "utf-8")  # noqa: SIM115
         stdin.streams = self
         return stdin
+
+    def _new_stderr(self) -> io.TextIOWrapper:
+        return open(2, "w", encoding="utf-8", errors="backslashreplace", closefd=False)
 
     def _new_stdout(self) -> io.TextIOWrapper:
         return io.TextIOWrapper(_Output(self), "utf-8", "backslashreplace", newline="\n", write_through=True)

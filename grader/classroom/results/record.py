@@ -40,10 +40,13 @@ def join(
 ) -> tuple[list[StudentResult], dict[str, list[str]]]:
     """The whole class in order, and notes for the summary on what the batch did to the earlier students."""
     others = {result.student.key: result for result in earlier}
-    results, changed, spared = [], [], []
+    results, changed, spared, superseded = [], [], [], []
     for new in batch:
         if not (old := others.pop(new.student.key, None)):
             results.append(new)
+        elif 0 < new.student.upload < old.student.upload:
+            results.append(old)
+            superseded.append(new.student.name)
         elif new.status in ("missing", "unreadable") and old.status in ("passed", "failed"):
             results.append(old)
             spared.append(f"{new.student.name} ({new.diagnosis})")
@@ -55,6 +58,7 @@ def join(
     notes = {
         "Scores that changed": changed,
         "Nothing to grade this time, so the earlier result stands": spared,
+        "An earlier run had a later submission, whose result stands": superseded,
         "Not in this source, and kept from an earlier run": [result.student.name for result in others.values()],
     }
     return with_file_names(sorted([*results, *others.values()], key=lambda result: result.student.order)), notes

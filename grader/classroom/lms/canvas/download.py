@@ -18,7 +18,7 @@ _ENDING = r"_(?:(?P<attachment>[1-9][0-9]{0,19})_(?P<file>.+)|(?P<entry>(?:text|
 _AFTER_NAME = re.compile(r"(?=_(?P<late>LATE_)?(?P<id>[1-9][0-9]{0,19})" + _ENDING + "$)")
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon_[A-Za-z0-9]+)" + _ENDING)
 _ID_SPREAD = 3  # Ids of one kind in one download are seldom further apart than this factor.
-_SMALLEST_LIKELY_USER_ID = 100
+_PART_OF_A_NAME = re.compile(r"\d\d?|20\d\d")  # A small number or a year is less likely to be a user id.
 
 
 class _Split(Struct, frozen=True):
@@ -60,7 +60,8 @@ def take_hand_ins(level: Level, lesson_names: Collection[str]) -> tuple[list[Han
     hand_ins = []
     for (person, id), names in by_person.items():
         files = [file for name in names for file in renamed(level.pop(name), name, splits[name].file)]
-        student = Student("Canvas", id or person, person or id, id, late=any(splits[name].late for name in names))
+        late, upload = any(splits[name].late for name in names), max(splits[name].attachment for name in names)
+        student = Student("Canvas", id or person, person or id, id, late=late, upload=upload)
         hand_ins.append(HandIn(student, (*files, *_importable_copies(files, lesson_names))))
     return hand_ins, [f"{name} as user {splits[name].id}" for name in doubts]
 
@@ -98,7 +99,7 @@ def _split_all(level: Level) -> tuple[dict[str, _Split], list[str]]:
         left = evidence.narrow(splits)
         if len(left) > 1:
             doubts.append(name)
-            left = [split for split in left if int(split.id) >= _SMALLEST_LIKELY_USER_ID] or left[-1:]
+            left = [split for split in left if not _PART_OF_A_NAME.fullmatch(split.id)] or left[-1:]
         chosen[name] = left[0]
     return chosen, doubts
 

@@ -40,7 +40,7 @@ class Bench:
 
     def pip(self, tool, *words):
         if not (self.tools / tool).exists():
-            venv.create(self.tools / tool, with_pip=True)
+            venv.create(self.tools / tool, with_pip=True, upgrade_deps=True)
         done = self.run([self.tools / tool / "bin/python", "-m", "pip", "--quiet", *words], self.scratch, tool)
         assert done.returncode == 0, done.stderr
 

@@ -76,6 +76,13 @@ OTHERS = {
         [f"{SQUARE}\nprint('Square:', 1)", f"{SQUARE}\n{SQUARE}", "for k in range(n + 1): print('Square:', k * k)"],
     ),
     "rival words": script(PARITY, [f"print('checking', n)\n{PARITY}"], ["if n % 2: print('odd')\nprint('even')"]),
+    "a word as it is built": script(
+        "print('ab' * n)", ["print('ready')\nprint('ab' * n)"], ["for k in range(n): print('ab' * (k + 1))"]
+    ),
+    "a list as it is built": script(
+        "print([n] * 3)", ["print('n:', [n])\nprint([n] * 3)"], ["for k in range(3): print([n] * (k + 1))"]
+    ),
+    "leading zeros": script("print(f'Room {n:05}')", ["print('Room', str(n).zfill(5))"], ["print('Room', n)"]),
     "a set": script(
         "print({n, n + 32, n + 64})", ["print({n + 64, n + 32, n})"], ["print({n, n + 32})", "print({n, n + 32, 1})"]
     ),

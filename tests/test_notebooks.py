@@ -57,6 +57,13 @@ HARMLESS = {
     "%%writefile": notebook(
         f"%%writefile shapes.py\n{AREA}\n", f"%%writefile -a shapes.py\n{SHOUT}\n", "from shapes import *"
     ),
+    "magics that leave something behind": notebook(
+        "%env UNIT=cm\nhere = %pwd\ntiming = %timeit -o -n 1 len(here)",
+        "%%capture noise\nprint('drums')",
+        "6 * 7",
+        f"import os\nassert (_, os.environ['UNIT'], noise.stdout) == (42, 'cm', 'drums\\n') and timing.best\n{BOTH}",
+    ),
+    "%pylab": notebook("%pylab inline", "area = lambda w, h: prod(array([w, h]))", SHOUT),
     "%run": notebook("%run shapes.py", SHOUT) | {"shapes.py": AREA},
     "a cell in another language": notebook(BOTH, "%%html\narea = None", "%%bash\nshout=1"),
     "shell lines": notebook(f"!wget -q \\\n  data.csv\nfor n in range(2):\n    !echo {{n}}\nnames = !ls\n{BOTH}"),
@@ -173,3 +180,13 @@ def test_ipython_is_loaded_only_for_notebooks(tmp_path):
     for folder, is_loaded in ("plain", False), ("cells", True):
         done = learn("--course", course, "check", "1", folder, cwd=tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"})
         assert (done.returncode, "IPython" in done.stderr) == (0, is_loaded)
+
+
+def test_a_slow_notebook_keeps_its_checks_apart(tmp_path):
+    right = (
+        "seen = []\nsize = 4\ndef note():\n    global size\n    size = 4\n    seen.append(1)\n    return len(seen)\n"
+    )
+    course = course_with(tmp_path, [{"value": "note()"}, {"value": "size"}, {"value": "len(seen)"}], right)
+    slow = "import time\nend = time.process_time() + 0.3\nwhile time.process_time() < end:\n    pass"
+    answers = {"right": notebook(slow, right), "wrong": notebook(slow, right.replace("size = 4", "size = 9", 1))}
+    assert [steps_of(row) for row in grade_all(tmp_path, course, answers).values()] == ["111", "101"]

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from batches import LINUX, course_with, grade_folder, notebook
+from batches import LINUX, course_with, grade_all, grade_folder, notebook
 from support import ROOT, check, learn, write
 
 HALF = "def half(n):\n    return n / 2\n"
@@ -27,8 +27,9 @@ def said(done):
         {"work.py": f"import quillwort\n{HALF}"},
         {"work.py": "def half(n):\n    import quillwort\n"},
         notebook("import quillwort", "def half(n):\n    return quillwort.half(n)"),
+        {"work.py": "try:\n    import quillwort as q\nexcept ImportError:\n    pass\nhalf = lambda n: q.half(n)"},
     ],
-    ids=["at the top", "in a function", "in a notebook"],
+    ids=["at the top", "in a function", "in a notebook", "caught"],
 )
 def test_a_missing_library_gives_no_score(tmp_path, work):
     report = check(tmp_path, "1", work, course_with(tmp_path, [VALUE], HALF))
@@ -41,7 +42,9 @@ def test_a_missing_library_gives_no_score(tmp_path, work):
     [
         ("open({!r})", "outside its folder"),
         ("import socket\nsocket.socket()", "network"),
-        ("import subprocess, sys\nsubprocess.run([sys.executable, '-V'])", "another process"),
+        ("import subprocess, sys\nsubprocess.run([sys.executable, '-V'])", "another program"),
+        ("import sqlite3\nsqlite3.connect({!r} + '.db')", "outside its folder"),
+        ("import os\nos.system('mkdir made')\nos.listdir('made')", "mkdir made"),
     ],
 )
 def test_containment_gives_no_score_and_says_what_it_stopped(tmp_path, code, told):
@@ -145,3 +148,30 @@ def test_a_slow_import_does_not_catch_mutants(tmp_path):
     course = course_with(tmp_path, [VALUE], source, "import sluggish\n", timeout=0.4)
     done = learn("--course", course, "verify", cwd=tmp_path, env=env)
     assert done.returncode == 1 and "passes every check" in said(done) and "n - 41" in said(done)
+
+
+def test_a_library_that_asks_for_another_gives_no_score(tmp_path):
+    env = library(tmp_path, tables="def save():\n    raise ImportError(\"Saving needs 'quillwort'.\")")
+    work = {"work.py": f"import tables\ntables.save()\n{HALF}"}
+    report = check(tmp_path, "1", work, course_with(tmp_path, [VALUE], HALF), env)
+    assert report["score"] is None and "pip install quillwort" in report["feedback"]["message"]
+
+
+@LINUX
+def test_an_obstacle_takes_the_score_away_only_where_it_may_be_the_cause(tmp_path):
+    log, wrong = str(tmp_path / "log.txt"), "half = lambda n: n"
+    scores = {
+        "": [
+            f"def half(n):\n    try:\n        open({log!r}, 'w')\n"
+            "        return n / 2\n    except OSError:\n        pass",
+            notebook("!unzip data.zip", "two = int(open('data.csv').read())", "half = lambda n: n / two"),
+        ],
+        "0": [
+            f"import os\nos.system('clear')\n{wrong}",
+            "try:\n    import quillwort\nexcept ImportError:\n    pass\nhalf = lambda n: m",
+            notebook(f"open({log!r}, 'w')", "import quillwort", "!unzip data.zip", wrong),
+        ],
+    }
+    answers = {(score, number): work for score, works in scores.items() for number, work in enumerate(works)}
+    rows = grade_all(tmp_path, course_with(tmp_path, [VALUE], HALF), answers)
+    assert {key: row["score"] for key, row in rows.items()} == {key: key[0] for key in answers}

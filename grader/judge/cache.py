@@ -7,8 +7,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from hashlib import blake2b
-from importlib.util import find_spec
+from importlib.util import find_spec, source_hash
 from pathlib import Path
 
 import msgspec
@@ -23,7 +22,7 @@ from grader.storage import cache_folder, write_atomically
 
 _LARGEST = 16 * limits.MB
 _MOST_FILES = 200
-_DIGEST_SIZE = 16
+_DIGEST_SIZE = 8
 
 
 @contextmanager
@@ -83,11 +82,12 @@ def _stamp(path: str) -> tuple[int, int] | None:
 
 def _sealed(data: bytes, key: bytes) -> bytes:
     """The digest shows damage as well as another key."""
-    return _digest(data, key) + data
+    return _digest(key + data) + data
 
 
-def _digest(data: bytes, key: bytes = b"") -> bytes:
-    return blake2b(data, digest_size=_DIGEST_SIZE, key=key).digest()
+def _digest(data: bytes) -> bytes:
+    """The one that Python checks its own bytecode with. hashlib would add three milliseconds to every check."""
+    return source_hash(data)
 
 
 def _remove_oldest(folder: Path) -> None:

@@ -1,6 +1,5 @@
 """`learn check`."""
 
-import json
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -18,6 +17,7 @@ from grader.grading import grade, nothing_to_grade
 from grader.judge.report import Report
 from grader.sandbox.sandbox import Sandbox
 from grader.student.workspace import Workspace, not_started
+from grader.terminal.passed import print_pass
 
 
 def check(workspace: Workspace, name: str | None, path: Path | None, as_json: bool) -> int:
@@ -68,7 +68,7 @@ def _grade(
         if not as_json:
             # rich loads while this thread waits for numpy and the worker, and must yield as soon as they answer.
             sys.setswitchinterval(0.0002)
-            Thread(target=import_module, args=("grader.terminal.report",)).start()
+            Thread(target=import_module, args=("grader.terminal.report",), daemon=True).start()
         try:
             report = grade(lesson, hand_in(), sandbox=sandbox)
         except Unusable as problem:
@@ -76,11 +76,15 @@ def _grade(
         sandbox.dismiss()
         advice = advise(report)
         if as_json:
-            click.echo(json.dumps(report.as_json(), indent=1))
-        else:
-            from grader.terminal.report import print_report
+            import json
 
-            print_report(lesson, report, advice)
+            click.echo(json.dumps(report.as_json(), indent=1))
+        elif report.feedback is None:
+            print_pass(lesson, report, advice)
+        else:
+            from grader.terminal.report import print_failure
+
+            print_failure(lesson, report, report.feedback, advice)
     if report.feedback and report.feedback.obstacle == "lesson":
         return 2
     return 0 if report.passed else 1

@@ -39,16 +39,12 @@ def feedback_lines(feedback: Feedback, room: int, height: int | None = None) -> 
     return [*top, Text(), *(line for _, lines in rows for line in lines)] if rows else top
 
 
-def print_report(lesson: Lesson, report: Report, advice: str) -> None:
-    room, feedback = width(), report.feedback
-    lines = [lesson_heading(lesson, feedback.step if feedback else None, room), Text()]
-    lines += feedback_lines(feedback, room) if feedback else verdict("passed", "All checks pass.", room)
-    lines.append(Text())
+def print_failure(lesson: Lesson, report: Report, feedback: Feedback, advice: str) -> None:
+    room = width()
+    lines = [lesson_heading(lesson, feedback.step, room), Text(), *feedback_lines(feedback, room), Text()]
     for number, step in enumerate(lesson.spec.steps, 1):
-        statuses = [check.status for check in report.checks if check.step == number]
-        if feedback and statuses:
+        if statuses := [check.status for check in report.checks if check.step == number]:
             mark, colour = MARKS[next((status for status in statuses if status != "passed"), "passed")]
             lines.append(Text.assemble(plain(f"  {mark} ", colour), plain(f"{number}. {step.title}")))
     points = "No score" if report.score is None else f"{report.score} of {report.max_score} points"
-    lines += hanging(Text("  "), inline(f"{points}. {advice}"), room)
-    say(*lines)
+    say(*lines, *hanging(Text("  "), inline(f"{points}. {advice}"), room))

@@ -30,12 +30,12 @@ def main() -> None:
         # Each message ends the worker before. One that comes with a channel starts the next.
         while True:
             header, attached, *_ = control.recvmsg(wire.HEADER_SIZE, _socket.CMSG_LEN(4), _socket.MSG_WAITALL)
+            if not header:
+                break
             if worker:
                 _end(worker)
                 worker = 0
                 scratch.clear(server.folder)
-            if not header:
-                break
             libraries = wire.decode_libraries(control.recv(wire.body_size(header), _socket.MSG_WAITALL))
             for *_, descriptor in attached:
                 server.preload(libraries.trusted, are_trusted=True)

@@ -6,11 +6,14 @@ from collections.abc import Iterable, Iterator
 
 import numpy
 
-_SYSTEM = """
-    /lib /lib64 /usr/lib /usr/lib64 /etc/ld.so.cache /usr/share/fonts /usr/local/share/fonts /usr/share/locale
-    /usr/share/zoneinfo /etc/localtime /etc/timezone /etc/mime.types /etc/os-release /etc/ssl/certs /etc/ssl/openssl.cnf
-    /dev/urandom /dev/random /dev/zero /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu /sys/fs/cgroup/cpu.max
-    /sys/fs/cgroup/cpu/cpu.cfs_quota_us /sys/fs/cgroup/cpu/cpu.cfs_period_us
+_SYSTEM_FOLDERS = """
+    /lib /lib64 /usr/lib /usr/lib64 /usr/share/fonts /usr/local/share/fonts /usr/share/locale /usr/share/zoneinfo
+    /etc/ssl/certs /sys/devices/system/cpu
+"""
+_SYSTEM_FILES = """
+    /etc/ld.so.cache /etc/localtime /etc/timezone /etc/mime.types /etc/os-release /etc/ssl/openssl.cnf /dev/urandom
+    /dev/random /dev/zero /proc/cpuinfo /proc/meminfo /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu/cpu.cfs_quota_us
+    /sys/fs/cgroup/cpu/cpu.cfs_period_us
 """
 # Within Python's prefix. conda keeps time zones and fonts there.
 _OF_PYTHON = ("lib", "lib64", "share/zoneinfo", "share/fonts", "fonts", "ssl")
@@ -39,12 +42,15 @@ def readable(extra: Iterable[str], forbidden: Iterable[str]) -> tuple[set[str], 
     libraries, standard = library_folders(), os.path.dirname(os.__file__)
     # Any Python on the system may have its own copy of the built-in course.
     installs = [*libraries, f"{standard}/site-packages", "/usr/lib/python3/dist-packages"]
-    secrets = {os.path.realpath(path) for path in (*forbidden, *(f"{folder}/lessons" for folder in installs))}
-    secrets = set(filter(os.path.exists, secrets))
+    secrets = _real([*forbidden, *(f"{folder}/lessons" for folder in installs)])
     prefixes = {sys.base_prefix, sys.base_exec_prefix}
     roots = {*libraries, standard, *extra, *(f"{prefix}/{part}" for prefix in prefixes for part in _OF_PYTHON)}
-    roots = {os.path.realpath(root) for root in (*roots, *_SYSTEM.split()) if os.path.exists(root)} - secrets
-    return roots, [path for root in roots for path in _all_but(root, secrets)]
+    roots = _real([*roots, *_SYSTEM_FOLDERS.split()]) - secrets
+    return roots, [*_SYSTEM_FILES.split(), *(path for root in roots for path in _all_but(root, secrets))]
+
+
+def _real(paths: list[str]) -> set[str]:
+    return {os.path.realpath(path) for path in paths if os.path.exists(path)}
 
 
 def _all_but(path: str, secrets: set[str]) -> Iterator[str]:

@@ -101,5 +101,3 @@ def _compile(landlock_version: int) -> bytes:
         if failed:
             raise OSError(-failed, os.strerror(-failed))
         return program.read()
-
-

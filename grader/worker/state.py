@@ -1,6 +1,6 @@
 """The settings of the process that programs often change, put back before each run.
 
-Anything else that a run leaves behind can only make a later check fail, and the judge repeats that in a new worker.
+Anything else that a run leaves behind may make a later one fail, and the judge then repeats that in a new worker.
 """
 
 import atexit

@@ -195,3 +195,17 @@ def test_team_grades_that_format_1_gave_to_the_wrong_people_are_put_right(format
     assert columns(format_1, "student") == [("Default group",), ("Team A",), ("Team B",)]
     rows = table(format_1 / "out" / "moodle.csv")[1:]
     assert [(row[4], row[-1]) for row in rows] == [("0.00", ""), ("100.00", ""), ("77", "See me"), ("100.00", "")]
+
+
+def test_an_earlier_upload_never_replaces_a_later_one(tmp_path):
+    first = write(tmp_path / "first", CLASS)
+    for source in first, write(tmp_path / "late", {"bo_LATE_12_950_work-1.py": RIGHT}), first:
+        grade(tmp_path, source)
+    assert columns(tmp_path, "student", "status") == [("ann", "passed"), ("bo", "passed")]
+
+
+def test_a_year_in_a_name_is_no_user_id_and_a_browsers_copy_is_a_rival(tmp_path):
+    files = {"lab_2024_48211_9912301_work.py": RIGHT, "lab_2025_48212_9912302_work.py": SQUARES}
+    grade(tmp_path, write(tmp_path / "first", files))
+    grade(tmp_path, write(tmp_path / "submissions", {"cy/work.py": SQUARES, "cy/work (1).py": RIGHT}))
+    assert columns(tmp_path, "id", "status") == [("", "ambiguous"), ("48211", "passed"), ("48212", "failed")]

@@ -1,10 +1,12 @@
 """What every kind of check has in common."""
 
 import keyword
+import re
 from collections.abc import Iterator
 from typing import Annotated, ClassVar
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from checks.closeness import Closeness, Quantities, Scale, quantities
 from checks.compare import Difference, difference
@@ -112,6 +114,10 @@ class RunningCheck(Check, frozen=True, kw_only=True):
     def after_setup(self, code: str) -> str:
         return f"{self.setup.strip()}\n{code.strip()}".strip()
 
+    def reads_private(self) -> bool:
+        plans = (self.given, self.rerun_with, *self.examples)
+        return any(re.search(r"""["']private["'/]""", code) for plan in plans for code in plan.values())
+
     def solution_probe(self) -> CheckProbe:
         """How to get the wanted value from the solution."""
         return self.probe()
@@ -133,6 +139,12 @@ class RunningCheck(Check, frozen=True, kw_only=True):
 
     def judge(self, case: Case, seen: list[Observation], files: Files) -> list[Trial]:
         return [self.judge_one(*trial) for trial in zip(case.inputs, seen, case.wanted, strict=False)]
+
+    def judge_alone(self, case: Case, number: int, seen: Observation) -> Trial:
+        """One of the case's trials, without the others."""
+        only = slice(number, number + 1)
+        alone = replace(case, inputs=case.inputs[only], wanted=case.wanted[only], errors=case.errors[only])
+        return self.judge(alone, [seen], {})[0]
 
     def problems(self) -> Iterator[Problem]:
         if problem := code_problem(self.after_setup("0"), statements=True):

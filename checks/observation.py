@@ -30,7 +30,6 @@ class FileProbe(Struct, frozen=True, kw_only=True, omit_defaults=True):
     trials: tuple[TrialInput, ...]
     watched: tuple[str, ...] = ()  # the variables that some trial swaps
     swap_at: tuple[int, ...] | None = None  # the sites to swap them at. None asks what each site holds
-    trace: bool = False
     # Rounds all arithmetic up (1) or down (-1), which shows how much of the solution's result is rounding noise.
     rounding: Literal[-1, 0, 1] = 0
 
@@ -61,10 +60,37 @@ class Draw(Struct, frozen=True, tag="draw"):
     plans: tuple[dict[str, str], ...]
     seed: tuple[int, int]
     edges: dict[int, Literal["lowest", "highest"]]  # by plan: which end of its range each single integer takes
+    widths: dict[int, int] = {}  # by plan: floats are short, and each integer is one of this many near zero
 
 
 CheckProbe = RunScript | Evaluate
-Probe = RunScript | Evaluate | Differentiate | Draw
+Detail = Literal["count", "lines", "values"]
+
+# The kind of failure of a run that an experiment has cut short.
+ENDLESS = "Endless"
+
+
+class EditedCode(Struct, frozen=True, array_like=True):
+    """Another source for a file, or for just one of its functions, which then needs no new load."""
+
+    file: str
+    source: str
+    function: str = ""  # `f` or `Class.method`
+
+
+class Experiment(Struct, frozen=True, kw_only=True, tag="experiment"):
+    """All trials of some probes of one file, once for each edit, under a tracer. No verdict rests on it."""
+
+    probes: tuple[CheckProbe, ...]
+    codes: tuple[bytes, ...]  # each probe's, compiled
+    edits: tuple[EditedCode | None, ...]
+    most_steps: int  # lines that one trial may run
+    follows_load: bool  # the file's top level is part of what is tried, so each run loads it anew
+    detail: Detail = "count"
+    followed: tuple[str, ...] = ()  # with `lines`, the first call of one of these functions is noted too
+
+
+Probe = RunScript | Evaluate | Differentiate | Draw | Experiment
 
 
 class Frame(Struct, frozen=True, array_like=True):
@@ -99,13 +125,20 @@ class Failure(Struct, frozen=True, omit_defaults=True):
         return bool(self.missing_library or self.refused)
 
 
-class Clue(Struct, frozen=True):
-    """A value that the program held somewhere while it was traced."""
+class Step(Struct, frozen=True, array_like=True):
+    """One event of a traced run."""
 
-    place: Literal["returned", "local", "attribute", "global"]
-    name: str
-    value: Value
+    event: Literal["call", "line", "return"]
     frame: Frame
+    call: int  # tells one call of a function from another
+    sets: Inputs  # the variables that have another value afterwards. For a call, its arguments
+    result: Value = None
+
+
+class Trace(Struct, frozen=True, omit_defaults=True):
+    count: int = 0  # how many of the program's lines ran
+    lines: tuple[tuple[str, int], ...] = ()
+    steps: tuple[Step, ...] = ()  # the first ones, and after that only returns
 
 
 class Site(Struct, frozen=True):
@@ -127,5 +160,4 @@ class Observation(Struct, frozen=True, omit_defaults=True):
     printed_by_script: str | None = None  # of a given script: its own part of `printed`, where that differs
     is_shared: bool = False  # the notebook was not run again, so earlier checks may have left traces in it
     sites: tuple[Site, ...] = ()  # in the order that they were reached
-    changed: tuple[str, ...] = ()  # inputs that the code modified; like clues, noted only when tracing
-    clues: tuple[Clue, ...] = ()
+    trace: Trace = Trace()

@@ -11,24 +11,24 @@ _BRACKETS = {"list": "[]", "array": "[]", "tuple": "()", "set": "{}", "dict": "{
 _WIDTH = 200
 
 
-def number(value: float) -> str:
+def number(value: float, digits: int = 8) -> str:
     if isinstance(value, float) and math.isfinite(value):
-        return repr(float(f"{value:.8g}"))
+        return repr(float(f"{value:.{max(digits, min(len(f'{abs(value):.0f}') + 1, 8))}g}"))
     return repr(value)
 
 
-def show(value: Value) -> str:
+def show(value: Value, digits: int = 8) -> str:
     """A small matrix gets a line per row, and a few arrays a line each. Anything else gets one line."""
     if isinstance(value, Array) and len(value.shape) == 2 and 1 < value.shape[0] <= 4 and 1 < value.shape[1] <= 6:
-        return "[" + ",\n ".join(map(_inline, parts(value))) + "]"
+        return "[" + ",\n ".join(_inline(row, digits) for row in parts(value)) + "]"
     if isinstance(value, Array) and len(value.shape) > 1 and size(value) > _WIDTH:
         return describe(value)
     if isinstance(value, Group) and value.kind in ("list", "tuple", "dict") and 1 < len(value.items) <= 8:
         arrays = sum(isinstance(item, Array) for item in value.items)
-        if arrays > 1 and len(_inline(value)) > 50:
+        if arrays > 1 and len(_inline(value, digits)) > 50:
             labelled = value.pairs() if value.kind == "dict" else dict(enumerate(value.items))
-            return "\n".join(_hanging(f"{index((key,))} ", show(item)) for key, item in labelled.items())
-    text = visible(_inline(value), _WIDTH)
+            return "\n".join(_hanging(f"{index((key,))} ", show(item, digits)) for key, item in labelled.items())
+    text = visible(_inline(value, digits), _WIDTH)
     return f"{text}  shape {value.shape}" if isinstance(value, Array) and "..." in text else text
 
 
@@ -36,14 +36,15 @@ def _hanging(label: str, text: str) -> str:
     return label + text.replace("\n", "\n" + " " * len(label))
 
 
-def _inline(value: Value, room: int = 12) -> str:
+def _inline(value: Value, digits: int = 8, room: int = 12) -> str:
     if isinstance(value, int | float):
-        return number(value)
+        return number(value, digits)
     if isinstance(value, Other):
         return _other(value)
     if isinstance(value, Group) and value.name:
         fields = [
-            f"{_inline(key).lstrip('.')}={_inline(item, room * 2 // 3)}" for key, item in _first_pairs(value, room)
+            f"{_inline(key).lstrip('.')}={_inline(item, digits, room * 2 // 3)}"
+            for key, item in _first_pairs(value, room)
         ]
         return f"{value.name}({', '.join(fields)})"
     if not isinstance(value, Array | Group):
@@ -53,7 +54,7 @@ def _inline(value: Value, room: int = 12) -> str:
     step = 2 if isinstance(value, Group) and value.is_keyed else 1
     count = len(items) // step
     kept = range(min(count, room if count <= room else max(room // 2, 1)))
-    shown = [": ".join(_inline(item, room * 2 // 3) for item in items[i * step : (i + 1) * step]) for i in kept]
+    shown = [": ".join(_inline(item, digits, room * 2 // 3) for item in items[i * step : (i + 1) * step]) for i in kept]
     if len(shown) < count:
         shown.append(f"... {count - len(shown)} more")
     if kind == "set" and not items:

@@ -128,6 +128,11 @@ def entries(value: Value) -> list[float]:
     return numbers[1] if numbers else []
 
 
+def is_finite(value: Value) -> bool:
+    leaves = (entries(part) for part in walk(value) if not isinstance(part, Group))
+    return all(all(map(math.isfinite, leaf)) for leaf in leaves)
+
+
 def parts(value: Array | Group) -> tuple[Value, ...]:
     """What indexing gives: a container's items, an array's rows or entries."""
     if isinstance(value, Group):

@@ -20,26 +20,26 @@ def grade(
     *,
     sandbox: Sandbox | None = None,
     reference: Reference | None = None,
-    search: bool = True,
+    diagnose: bool = True,
 ) -> Report:
     """To grade many submissions, pass one sandbox and one reference for them all.
 
-    Left out, the reference has the inputs that students practise on. With `search`, small edits are tried when nothing
-    else explains a failure, which takes a moment.
+    Left out, the reference has the inputs that students practise on. Without `diagnose`, the feedback says
+    only what happened, which is quicker.
     """
     with ExitStack() as stack:
         sandbox = sandbox or stack.enter_context(Sandbox([lesson.folder.parent]))
         reference = reference or stack.enter_context(cached_reference(lesson, sandbox))
-        return report_on(judge(reference, submission.files, sandbox), submission, search=search)
+        return report_on(judge(reference, submission.files, sandbox), submission, diagnose=diagnose)
 
 
-def report_on(results: Results, submission: Submission, step: int | None = None, *, search: bool) -> Report:
+def report_on(results: Results, submission: Submission, step: int | None = None, *, diagnose: bool) -> Report:
     """With a step, the feedback is about that one."""
     lesson, feedback = results.lesson, None
     if focus := results.focus(step):
         from grader.diagnose.feedback import feedback_on  # A submission that passes never loads the diagnosis.
 
-        feedback = feedback_on(focus, results, submission, search=search)
+        feedback = feedback_on(focus, results, submission, diagnose=diagnose)
     checks = (_result(lesson, index, status, _message(results, index)) for index, status in results.statuses.items())
     return Report(lesson=lesson.id, checks=tuple(checks), feedback=feedback)
 

@@ -1,6 +1,5 @@
 """Shared by the kinds under which many answers are right, and the author's code decides."""
 
-import math
 from contextlib import suppress
 from typing import Any, ClassVar
 
@@ -9,7 +8,7 @@ from checks.kinds.numeric import require_plain
 from checks.observation import Inputs, Observation
 from checks.printed import without_prompts
 from checks.show import describe, show
-from checks.values import Group, Value, code_of, first_object, grid, is_sequence, walk
+from checks.values import Group, Value, code_of, first_object, grid, is_finite, is_sequence
 
 
 class OpenEnded(ValueBased, frozen=True, kw_only=True):
@@ -46,7 +45,7 @@ class OpenEnded(ValueBased, frozen=True, kw_only=True):
         # Extra dimensions would broadcast in the author's code, and NaN slips through negated comparisons.
         if first_object(seen.value) or (a and b and a[1] and b[1] and len(a[0]) != len(b[0])):
             return False, misfit, ()
-        if _finite(wanted.value) and not _finite(seen.value):
+        if is_finite(wanted.value) and not is_finite(seen.value):
             return False, "Your result contains nan or inf: a calculation overflowed or divided by zero.", ()
         try:
             return self._decide_on(inputs, seen, wanted)
@@ -71,11 +70,6 @@ class OpenEnded(ValueBased, frozen=True, kw_only=True):
             names[name] = eval(code, names) if (code := code_of(item)) else from_plain(item)
         with np.errstate(all="ignore"):
             return self.decide(names | {"value": from_plain(seen.value)})
-
-
-def _finite(value: Value) -> bool:
-    leaves = (grid(part) for part in walk(value) if not isinstance(part, Group))
-    return all(all(map(math.isfinite, leaf[1])) for leaf in leaves if leaf)
 
 
 def _outline(value: Value) -> object:

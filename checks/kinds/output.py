@@ -48,26 +48,25 @@ class OutputCheck(RunningCheck, frozen=True, kw_only=True, tag="output"):
         wanted_lines(self.expect, tuple(run.printed for run in case.wanted))
 
     def judge(self, case: Case, seen: list[Observation], files: Files) -> list[Trial]:
+        return [self.judge_alone(case, run, own) for run, own in enumerate(seen[: len(case.inputs)])]
+
+    def judge_alone(self, case: Case, number: int, seen: Observation) -> Trial:
+        inputs = case.inputs[number]
+        if seen.failure and not self.tolerates(seen.failure):
+            return Trial(passed=False, inputs=inputs, seen=seen)
         wanted = wanted_lines(self.expect, tuple(run.printed for run in case.wanted))
-        closeness = Closeness(self.tolerance, case.scales)
 
-        def judge_text(run: int, text: str) -> Trial:
+        def judge_text(text: str) -> Trial:
             if self.verbatim:
-                return _judge_verbatim(case.inputs[run], seen[run], text, case.wanted[run].printed)
-            return _Screen(case.inputs[run], seen[run], text, wanted, run, closeness).judge()
+                return _judge_verbatim(inputs, seen, text, case.wanted[number].printed)
+            return _Screen(inputs, seen, text, wanted, number, Closeness(self.tolerance, case.scales)).judge()
 
-        trials = []
-        for run, own in enumerate(seen[: len(case.inputs)]):
-            if own.failure and not self.tolerates(own.failure):
-                trials.append(Trial(passed=False, inputs=case.inputs[run], seen=own))
-                continue
-            trial = judge_text(run, own.printed)
-            # Where the lesson's own script prints the answer, what the student's code prints beside it is debugging.
-            if not trial.passed and own.printed_by_script and wanted.runs[run]:
-                by_script = judge_text(run, own.printed_by_script)
-                trial = by_script if by_script.passed else trial
-            trials.append(trial)
-        return trials
+        trial = judge_text(seen.printed)
+        # Where the lesson's own script prints the answer, what the student's code prints beside it is debugging.
+        if not trial.passed and seen.printed_by_script and wanted.runs[number]:
+            by_script = judge_text(seen.printed_by_script)
+            return by_script if by_script.passed else trial
+        return trial
 
 
 def _judge_verbatim(inputs: Inputs, seen: Observation, text: str, wanted: str) -> Trial:

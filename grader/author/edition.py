@@ -1,7 +1,6 @@
 """The students' edition of a lesson: all that teaching and grading need, and no solution."""
 
 import ast
-import re
 from pathlib import Path
 
 import msgspec
@@ -16,7 +15,7 @@ from grader.course.model import Lesson
 from grader.course.reader import read_lesson
 from grader.course.recording import RecordedCheck, RecordedMistake, RecordedRun, Recording
 from grader.course.submission import Submission
-from grader.diagnose.known import for_recording, try_mistake
+from grader.diagnose.known import cause_of_mistake, for_recording, try_mistake
 from grader.errors import LessonError
 from grader.grading import grade
 from grader.judge.reference import Reference, fingerprint
@@ -29,7 +28,7 @@ def write_edition(source: Path, sandbox: Sandbox, into: Path) -> None:
     lesson, folder = read_lesson(source), into / source.name
     for name, content in _edition(lesson, sandbox).items():
         write_atomically(folder / name, content)
-    if not grade(read_lesson(folder), Submission(lesson.solution), sandbox=sandbox, search=False).passed:
+    if not grade(read_lesson(folder), Submission(lesson.solution), sandbox=sandbox, diagnose=False).passed:
         raise LessonError(
             f"{lesson.place(1)}: The solution does not pass in the students' edition. Nothing was published."
         )
@@ -37,9 +36,7 @@ def write_edition(source: Path, sandbox: Sandbox, into: Path) -> None:
 
 def is_published(check: Check) -> bool:
     """A recording holds a check's inputs and answers, so points that rest on private data are never in it."""
-    plans = (check.given, check.rerun_with, *check.examples) if isinstance(check, RunningCheck) else ()
-    reads_private = any(re.search(r"""["']private["'/]""", code) for plan in plans for code in plan.values())
-    return not check.hidden and not (reads_private and check.points)
+    return not check.hidden and not (isinstance(check, RunningCheck) and check.reads_private() and check.points)
 
 
 def _edition(lesson: Lesson, sandbox: Sandbox) -> Files:
@@ -51,9 +48,14 @@ def _edition(lesson: Lesson, sandbox: Sandbox) -> Files:
         )
     reference = Reference(lesson, sandbox)
     mistakes = (
-        RecordedMistake(say, tuple(for_recording(try_mistake(reference, number, i, sandbox)) for i in published))
+        RecordedMistake(
+            say,
+            tuple(for_recording(try_mistake(reference, number, i, sandbox)) for i in published),
+            cause_of_mistake(reference, number, sandbox),
+        )
         for number, say in enumerate(reference.says)
     )
+    small_cases = (reference.small_case(index, sandbox) for index in published)
     recorded = Recording(
         format=recording.FORMAT,
         editable=lesson.editable,
@@ -61,6 +63,7 @@ def _edition(lesson: Lesson, sandbox: Sandbox) -> Files:
         checks=tuple(_recorded(reference.cases[index]) for index in published),
         tasks=tuple(tasks_for(reference, index) for index in published),
         mistakes=tuple(mistake for mistake in mistakes if any(mistake.checks)),
+        small_checks=tuple(_recorded(case) if case else None for case in small_cases),
     )
     return {
         "lesson.yaml": _yaml(lesson),

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from checks.base import Case, Check
 from checks.observation import Files, Observation
 from checks.source import functions, parse
-from grader.diagnose.edits import SmallEdit, small_edits
+from grader.author.mutations import Mutant, mutants_of
 from grader.judge.attempt import Attempt, try_check
 from grader.judge.program import Program
 from grader.judge.reference import Reference
@@ -21,7 +21,7 @@ def mutant_faults(references: list[Reference], sandbox: Sandbox) -> tuple[int, i
     listed = [_meaning(edit.apply(lesson.solution)) for edit in lesson.spec.also_right]
     tried, excused, faults = 0, 0, []
     for file, source in lesson.solution.items():
-        for edit in small_edits(source, lesson.starter[file]) if file.endswith(".py") else ():
+        for edit in mutants_of(source, lesson.starter[file]) if file.endswith(".py") else ():
             files = lesson.solution | {file: edit.source}
             tried += 1
             survived = [_passes(reference, files, sandbox) for reference in references]
@@ -47,7 +47,7 @@ def _meaning(files: Files) -> dict[str, object]:
     return {name: ast.dump(tree) if (tree := parse(source)) else source for name, source in files.items()}
 
 
-def _as_yaml(edit: SmallEdit, source: bytes, file: str) -> str:
+def _as_yaml(edit: Mutant, source: bytes, file: str) -> str:
     """An edit replaces every occurrence, so it takes in the lines above until it is unique."""
     text, before, after = source.decode(errors="replace"), edit.before, edit.after
     start = text.find(before, sum(len(line) + 1 for line in text.split("\n")[: edit.line - 1]))

@@ -9,15 +9,17 @@ from checks.observation import Files
 from grader.author.mutants import hard_coding_faults, mutant_faults
 from grader.course.reader import read_lesson
 from grader.course.submission import Submission
-from grader.diagnose.known import behaviour_of
+from grader.diagnose.feedback import summarise
+from grader.diagnose.known import behaviour_of, known_mistake
 from grader.errors import LessonError
-from grader.grading import grade, report_on
+from grader.grading import grade
+from grader.judge.attempt import Attempt
 from grader.judge.cases import PRACTICE_SEED
 from grader.judge.curves import curves_of
 from grader.judge.program import Program
 from grader.judge.reference import Reference
 from grader.judge.report import Feedback
-from grader.judge.results import judge
+from grader.judge.results import Results, judge
 from grader.sandbox.sandbox import Sandbox
 
 SEEDS = (PRACTICE_SEED, 1, 2)
@@ -62,40 +64,38 @@ def verify_lesson(folder: Path, sandbox: Sandbox) -> Audit:
 
 
 def _first_problem(reference: Reference, files: Files, sandbox: Sandbox) -> Feedback | None:
-    return grade(reference.lesson, Submission(files), sandbox=sandbox, reference=reference, search=False).feedback
+    return grade(reference.lesson, Submission(files), sandbox=sandbox, reference=reference, diagnose=False).feedback
 
 
 def _answer_faults(reference: Reference, sandbox: Sandbox, *, is_first: bool) -> Iterator[str]:
     lesson = reference.lesson
     if problem := _first_problem(reference, lesson.solution, sandbox):
-        yield f"{lesson.place(lesson.spec.steps[problem.step - 1].line)}: The solution does not pass.\n{_told(problem)}"
+        yield f"{lesson.place(lesson.spec.steps[problem.step - 1].line)}: The solution does not pass.\n{problem.message}"
         return
     starter = {name: lesson.starter[name] for name in lesson.editable}
     if _first_problem(reference, starter, sandbox) is None:
         yield f"{lesson.place(1)}: The starter already passes. Take the answer out of it, or add a check."
     for edit in lesson.spec.also_right:
         if problem := _first_problem(reference, edit.apply(lesson.solution), sandbox):
-            yield f"{lesson.place(edit.line)}: This `also_right` answer does not pass.\n{_told(problem)}"
+            yield f"{lesson.place(edit.line)}: This `also_right` answer does not pass.\n{problem.message}"
     programs = [mistake.apply(lesson.solution) for mistake in lesson.spec.mistakes]
     judged = [judge(reference, files, sandbox, shares_worker_with=reference) for files in programs]
     # The first seed runs each mistake a second time, which shows that it is repeatable. Once is enough after that.
     for number, results in enumerate([] if is_first else judged):
         reference.observed.mistakes |= {(number, i): behaviour_of(attempt) for i, attempt in results.attempts.items()}
-    for mistake, files, results in zip(lesson.spec.mistakes, programs, judged, strict=True):
-        problem, place = report_on(results, Submission(files), search=False).feedback, lesson.place(mistake.line)
-        if problem is None:
+    for mistake, results in zip(lesson.spec.mistakes, judged, strict=True):
+        attempt, place = results.focus(), lesson.place(mistake.line)
+        if attempt is None:
             yield f"{place}: This mistake passes every check. Add a check that catches it, or move it to `also_right`."
-        elif problem.status == "not_started":
+        elif results.statuses[attempt.index] == "not_started":
             yield f"{place}: This mistake behaves just like the starter, so it reads as not started. Change either."
-        elif problem.diagnosis != mistake.say.strip():
-            yield (
-                f"{place}: This mistake draws another message: {problem.diagnosis or problem.summary}\n"
-                "Merge the two, or add inputs on which they differ."
-            )
+        elif (said := _said_to(attempt, results)) != mistake.say.strip():
+            yield f"{place}: This mistake draws another message: {said}\nMerge the two, or add inputs on which they differ."
 
 
-def _told(problem: Feedback) -> str:
-    return f"{problem.diagnosis}\n{problem.message}" if problem.diagnosis else problem.message
+def _said_to(attempt: Attempt, results: Results) -> str:
+    number = known_mistake(attempt, results.peers_of(attempt))
+    return summarise(attempt, "failed") if number is None else attempt.reference.says[number].strip()
 
 
 def _plot_faults(reference: Reference, sandbox: Sandbox) -> Iterator[str]:

@@ -71,7 +71,7 @@ def instructors_lesson(folder: Path) -> Lesson:
 
 
 def _report(reference: Reference, submission: Submission, sandbox: Sandbox) -> Report:
-    return grade(reference.lesson, submission, sandbox=sandbox, reference=reference, search=False)
+    return grade(reference.lesson, submission, sandbox=sandbox, reference=reference)
 
 
 def _proven_reference(lesson: Lesson, sandbox: Sandbox, seed: int) -> Reference:

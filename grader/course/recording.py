@@ -81,6 +81,7 @@ class RecordedMistake(Struct, frozen=True):
     say: str
     # For each check, None where the mistake passes. A rule, and an edition of format 1, have only a summary.
     checks: tuple[RecordedFailure | Behaviour | None, ...]
+    cause: str = ""  # the kind of edit to its statements that repairs it, if one does
 
 
 class _Version(Struct, frozen=True):
@@ -96,6 +97,7 @@ class Recording(_Header, frozen=True):
     checks: tuple[RecordedCheck, ...]
     tasks: tuple[tuple[Task, ...], ...]
     mistakes: tuple[RecordedMistake, ...]
+    small_checks: tuple[RecordedCheck | None, ...] = ()  # each check on small inputs, for the diagnosis
 
 
 _Stored = TypeVar("_Stored")

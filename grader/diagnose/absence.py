@@ -8,15 +8,17 @@ from checks import printed
 from checks.base import Trial
 from checks.closeness import Closeness
 from checks.compare import same
-from checks.observation import Clue
-from checks.source import Function, functions, parse, tree_of
+from checks.observation import Step
+from checks.source import Function, functions, line_at, parse, tree_of
 from checks.values import Value, grid, size
 from grader.course.recording import Task
 from grader.diagnose.diagnosis import Diagnosis
 from grader.judge.attempt import Attempt
+from grader.judge.experiments import Experiments, Sample
 from grader.judge.tasks import is_attempted, tasks_for
 
 _NOT_FOUND = {"NameError", "AttributeError", "ImportError", "NotImplementedError"}
+_MOST_STEPS = 100_000
 _explained: WeakKeyDictionary[Attempt, Diagnosis | None] = WeakKeyDictionary()
 
 
@@ -24,6 +26,12 @@ def explain_absence(attempt: Attempt) -> Diagnosis | None:
     if attempt not in _explained:
         _explained[attempt] = _explain(attempt) if attempt.case.probe and not attempt.passed else None
     return _explained[attempt]
+
+
+def whereabouts(attempt: Attempt) -> str:
+    """A word for what became of the result. Editions store these words, so they never change."""
+    absence = explain_absence(attempt)
+    return absence.kind if absence else ""
 
 
 def missing_part(trial: Trial) -> Value:
@@ -117,40 +125,45 @@ def _whereabouts(attempt: Attempt, tasks: list[Task]) -> Diagnosis | None:
         return not is_common, min(sum(map(size, trial.inputs.values())), 20)
 
     trial = max(attempt.failing, key=distinctive)
-    wanted, seen = wanted_in(trial), attempt.again(trial, trace=True)
-    clues = seen[0].clues if seen else ()
+    wanted, sample = wanted_in(trial), Sample(attempt.index, attempt.case, attempt.number_of(trial))
+    seen = Experiments(attempt).observe(attempt.program, [sample], _MOST_STEPS, "values")[0].seen
     by_function = {task.name.rpartition(".")[2]: task for task in tasks}
-    holding = [clue for clue in clues if distinctive(trial)[0] and same(clue.value, wanted, trial.closeness)]
+    steps = [step for step in seen.trace.steps if step.frame.function in (by_function or ["<module>"])]
+    last_set = {(step.frame.function, name): step for step in steps for name in step.sets}
+
+    def is_wanted(value: Value) -> bool:
+        return distinctive(trial)[0] and same(value, wanted, trial.closeness)
+
+    holders = {name: step for (_, name), step in last_set.items() if is_wanted(step.sets[name])}
     if not tasks:
-        holder = next((c for c in holding if c.place == "global" and c.name not in probe.names), None)
+        holder = next((name for name in holders if name not in probe.names), None)
         if holder and probe.names == (probe.code.strip(),):
-            text = (
-                f"The right value is in `{holder.name}`, but the lesson looks for it under the name `{probe.names[0]}`."
-            )
-            return Diagnosis(text, "other name", holder.frame.file)
+            text = f"The right value is in `{holder}`, but the lesson looks for it under the name `{probe.names[0]}`."
+            return _at(holders[holder], text, "other name")
         return None
     if not gives_none(attempt):
         return None
-    own = [clue for clue in clues if clue.frame.function in by_function]
-    for clue in own:
-        task = by_function[clue.frame.function]
-        if clue.place == "returned" and task.stores_in:
-            what = "the right value" if clue in holding else "its result"
-            text = f"`{clue.name}` returns {what}, but nothing reads what it returns. Store it in {_target(task)}."
-            return _at(clue, text, "returned")
-    task = next((by_function[clue.frame.function] for clue in own if clue in holding), tasks[-1])
-    name = task.name.rpartition(".")[2]
-    keep = f"stored in {_target(task)}" if task.stores_in else "returned"
-    if seen and _prints(seen[0].printed, wanted):
+    for step in steps:
+        if step.result is not None and (task := by_function[step.frame.function]).stores_in:
+            what = "the right value" if is_wanted(step.result) else "its result"
+            text = f"`{step.frame.function}` returns {what}, but nothing reads what it returns."
+            return _at(step, f"{text} Store it in {_target(task)}.", "returned")
+    # The function at fault is one that gave None, and not a helper that has the same value on the way.
+    silent = [step.frame.function for step in steps if step.event == "return" and step.result is None]
+    name = next((step.frame.function for step in holders.values() if step.frame.function in silent), None)
+    task = by_function[name or silent[0]] if silent else tasks[-1]
+    name, keep = task.name.rpartition(".")[2], f"stored in {_target(task)}" if task.stores_in else "returned"
+    if _prints(seen.printed, wanted):
         text = f"`{name}` prints the right value, but it is never {keep}. Printing only shows it on the screen."
-        return Diagnosis(text, "printed", task.file)
-    for place, prefix in ("attribute", "self."), ("local", ""):
-        if holder := next((clue for clue in own if clue.place == place and clue in holding), None):
-            text = f"`{name}` has the right value in `{prefix}{holder.name}`, but it is never {keep}."
-            return Diagnosis(text, place, task.file)
-    ran = {clue.frame.function for clue in own}
-    silent = [task for name, task in by_function.items() if name in ran or len(tasks) == 1]
-    return next(filter(None, (_keeps_nothing(attempt, task) for task in silent)), None)
+        source = attempt.program.files[task.file]
+        prints = [s for s in steps if s.frame.function == name and b"print" in line_at(source, s.frame.line)]
+        return _at(prints[-1], text, "printed") if prints else Diagnosis(text, "printed", task.file)
+    for holder in sorted(holders, key=lambda holder: "." not in holder):
+        if holders[holder].frame.function == name:
+            text = f"`{name}` has the right value in `{holder}`, but it is never {keep}."
+            return Diagnosis(text, "attribute" if "." in holder else "local", task.file)
+    ran = [task for name, task in by_function.items() if name in silent or len(tasks) == 1]
+    return next(filter(None, (_keeps_nothing(attempt, task) for task in ran)), None)
 
 
 def _keeps_nothing(attempt: Attempt, task: Task) -> Diagnosis | None:
@@ -171,8 +184,8 @@ def _target(task: Task) -> str:
     return task.stores_in if " " in task.stores_in else f"`{task.stores_in}`"
 
 
-def _at(clue: Clue, text: str, kind: str) -> Diagnosis:
-    return Diagnosis(text, kind, clue.frame.file, clue.frame.line)
+def _at(step: Step, text: str, kind: str) -> Diagnosis:
+    return Diagnosis(text, kind, step.frame.file, step.frame.line)
 
 
 def _prints(text: str, wanted: Value) -> bool:

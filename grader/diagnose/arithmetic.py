@@ -16,7 +16,7 @@ _MOST_ENTRIES = 2000
 Grid = tuple[Shape, list[float]]
 
 
-class Sample(Struct, frozen=True):
+class Numbers(Struct, frozen=True):
     """One trial as numbers. `yours` and `wanted` have the same shape."""
 
     shape: Shape
@@ -26,14 +26,14 @@ class Sample(Struct, frozen=True):
     slack: float
 
 
-Rule = Callable[[Sample, int], float]  # what the student's entry would be
+Rule = Callable[[Numbers, int], float]  # what the student's entry would be
 
 
-def explain_arithmetic(samples: list[Sample]) -> str:
+def explain_arithmetic(samples: list[Numbers]) -> str:
     distinct = {abs(entry) for sample in samples for entry in sample.wanted[:_MOST_ENTRIES] if entry}
     # With fewer different numbers, almost any rule fits by chance.
     if len(distinct) < 3:
-        return next((text for text, rule in _plain_rules() if distinct and _holds(rule, samples, strict=True)), "")
+        return ""
     for rules in _plain_rules(), _input_rules(samples), _fitted_rules(samples):
         for text, rule in rules:
             if _holds(rule, samples):
@@ -41,16 +41,14 @@ def explain_arithmetic(samples: list[Sample]) -> str:
     return ""
 
 
-def _holds(rule: Rule, samples: list[Sample], *, strict: bool = False) -> bool:
+def _holds(rule: Rule, samples: list[Numbers]) -> bool:
     with suppress(ArithmeticError, ValueError, KeyError, IndexError):
         for sample in samples:
             for i, yours in enumerate(sample.yours[:_MOST_ENTRIES]):
                 predicted, wanted = float(rule(sample, i)), sample.wanted[i]
                 # The wanted number's own rounding is scaled by the rule.
                 scale = 1 + min(abs(predicted / wanted), 10) if wanted else 2
-                if not Closeness(sample.slack * scale + 1e-9 * abs(wanted)).holds(yours, predicted) or (
-                    strict and yours == 0 != wanted
-                ):
+                if not Closeness(sample.slack * scale + 1e-9 * abs(wanted)).holds(yours, predicted):
                     return False
         return True
     return False
@@ -67,12 +65,12 @@ def _plain_rules() -> Iterator[tuple[str, Rule]]:
         yield f"Your result is rounded to {to}. Keep more digits.", partial(_rounded, digits)
 
 
-def _rounded(digits: int, sample: Sample, i: int) -> float:
+def _rounded(digits: int, sample: Numbers, i: int) -> float:
     """Being near the rounded number is not enough, since the wanted one is near it too."""
     return round(sample.wanted[i], digits) if round(sample.yours[i], digits) == sample.yours[i] else math.nan
 
 
-def _input_rules(samples: list[Sample]) -> Iterator[tuple[str, Rule]]:
+def _input_rules(samples: list[Numbers]) -> Iterator[tuple[str, Rule]]:
     cut = "Your result has lost its decimals, as int(), // or an array of integers would make it."
     yield cut, _of_wanted(math.trunc)
     yield cut, _of_wanted(math.floor)
@@ -86,51 +84,32 @@ def _input_rules(samples: list[Sample]) -> Iterator[tuple[str, Rule]]:
     yield "Your result is 1 divided by the wanted one: the fraction is upside down.", _of_wanted(lambda w: 1 / w)
 
 
-def _rules_with(name: str, samples: list[Sample]) -> Iterator[tuple[str, Rule]]:
+def _rules_with(name: str, samples: list[Numbers]) -> Iterator[tuple[str, Rule]]:
     if any(name not in sample.inputs for sample in samples):
         return
 
-    def entry(sample: Sample, i: int) -> float:
+    def entry(sample: Numbers, i: int) -> float:
         shape, numbers = sample.inputs[name]
         if shape != sample.shape[len(sample.shape) - len(shape) :] and len(numbers) != len(sample.wanted):
             raise ValueError("the input does not line up with the result")
         return numbers[i % len(numbers)]
 
-    def count(sample: Sample) -> int:
+    def count(sample: Numbers) -> int:
         return sample.inputs[name][0][0]
 
     if len({tuple(sample.inputs[name][1][:5]) for sample in samples}) > 1:
         yield f"Your result is just `{name}`, unchanged.", entry
-        yield (
-            f"Your result is the wanted one minus `{name}`: it is off by exactly that input.",
-            lambda s, i: s.wanted[i] - entry(s, i),
-        )
-        yield (
-            f"Your result is the wanted one plus `{name}`: it is off by exactly that input.",
-            lambda s, i: s.wanted[i] + entry(s, i),
-        )
-        yield (
-            f"Your result is the wanted one minus twice `{name}`, as if that had the wrong sign.",
-            lambda s, i: s.wanted[i] - 2 * entry(s, i),
-        )
-        yield (
-            f"Your result is the wanted one plus twice `{name}`, as if that had the wrong sign.",
-            lambda s, i: s.wanted[i] + 2 * entry(s, i),
-        )
+        yield f"Your result is the wanted one minus `{name}`.", lambda s, i: s.wanted[i] - entry(s, i)
+        yield f"Your result is the wanted one plus `{name}`.", lambda s, i: s.wanted[i] + entry(s, i)
         yield f"Your result is the wanted one times `{name}`.", lambda s, i: s.wanted[i] * entry(s, i)
         yield f"Your result lacks a factor of `{name}`.", lambda s, i: s.wanted[i] / entry(s, i)
     if len({sample.inputs[name][0][:1] for sample in samples}) > 1:
-        yield (
-            f"Your result is too large by a factor of len({name}), as a sum is where a mean belongs.",
-            lambda s, i: s.wanted[i] * count(s),
-        )
-        yield (
-            f"Your result is too small by a factor of len({name}), as a mean is where a sum belongs.",
-            lambda s, i: s.wanted[i] / count(s),
-        )
+        factor = f"by a factor of len({name})"
+        yield f"Your result is too large {factor}, as a sum is for a mean.", lambda s, i: s.wanted[i] * count(s)
+        yield f"Your result is too small {factor}, as a mean is for a sum.", lambda s, i: s.wanted[i] / count(s)
 
 
-def _fitted_rules(samples: list[Sample]) -> Iterator[tuple[str, Rule]]:
+def _fitted_rules(samples: list[Numbers]) -> Iterator[tuple[str, Rule]]:
     pairs = ((y, w, s.slack) for s in samples for y, w in zip(s.yours[:_MOST_ENTRIES], s.wanted, strict=False))
     yours, wanted, slack = max(pairs, key=lambda pair: abs(pair[1]))
     # Rounded numbers give only a rough ratio, so try the shortest first.

@@ -5,7 +5,6 @@ from msgspec import Struct
 
 class Diagnosis(Struct, frozen=True):
     text: str
-    kind: str = ""  # a word for the fault, the same for all programs that have it
+    kind: str = ""  # a few words, the same for all programs with this sort of mistake. A class is grouped by them
     file: str | None = None
     line: int | None = None
-    note: str = ""

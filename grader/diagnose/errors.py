@@ -2,12 +2,10 @@
 
 import re
 from difflib import get_close_matches
-from itertools import product
 
 from checks.observation import Failure
 from checks.source import is_builtin
 from checks.text import visible
-from checks.values import grid
 from grader import limits
 from grader.diagnose.exception_words import EXPLANATIONS
 from grader.judge.libraries import install_command
@@ -28,9 +26,8 @@ def explain_obstacle(failure: Failure, *, lesson_needs_it: bool) -> str:
     return f"Not graded: `{module}` is not installed on this machine. {fix}"
 
 
-def explain_failure(failure: Failure, seconds: float, *, has_input: bool = False) -> str:
-    if failure.limit:
-        return _limit(failure, seconds)
+def explain_failure(failure: Failure, *, has_input: bool = False, meant: str = "") -> str:
+    """`meant` is a name that has been shown to work in place of a missing one."""
     text = f"{failure.kind}: {failure.message}"
     if text == "EOFError: EOF when reading a line":
         if has_input:
@@ -39,22 +36,17 @@ def explain_failure(failure: Failure, seconds: float, *, has_input: bool = False
     if failure.kind == "ModuleNotFoundError" and failure.nearby:
         return f"{visible(failure.message, 100)}. Did you mean `{failure.nearby[0]}`?"
     if missing := re.search(r"^NameError: name '(\w+)' is not defined|cannot import name '(\w+)'", text):
-        return _missing_name(missing[1] or missing[2], failure)
-    if missing := re.search(
-        r"^AttributeError: (?:module )?'(?!NoneType)([\w.]+)'(?: object)? has no attribute '(\w+)'", text
-    ):
-        return _missing_attribute(missing[1], missing[2], failure)
+        return _missing_name(missing[1] or missing[2], failure, meant)
+    if missing := re.search(r"^AttributeError: (module )?'(?!NoneType)([\w.]+)'.* has no attribute '(\w+)'", text):
+        return _missing_attribute(missing[2], missing[3], failure, is_module=bool(missing[1]))
     if told := _from_variables(failure, text):
         return told
     # An error in the check's own code is about what it was handed, and not about a line of the student's.
     if failure.frames or "takes" in text or "required" in text or failure.kind == "NeverSet":
         for pattern, words in EXPLANATIONS.items():
             if found := re.search(pattern, text):
-                return (
-                    words.format(*(group for group in found.groups() if group is not None))
-                    .replace(" a `I", " an `I")
-                    .replace(" a int", " an int")
-                )
+                told = words.format(*(group for group in found.groups() if group is not None))
+                return re.sub(r"\b([Aa]) (?=int\b|`[AEIO])", r"\1n ", told)
     return ""
 
 
@@ -71,20 +63,13 @@ def _from_variables(failure: Failure, text: str) -> str:
         return f"Your variable `{unset[1]}` hides Python's own `{unset[1]}` in this function. Give it another name."
     if unset and unset[1] in failure.nearby:
         return f"This function assigns to `{unset[1]}`, which hides the `{unset[1]}` that is defined outside it."
-    if "index" in text or "indices" in text:
-        numbers = {name: value for name, value in values.items() if isinstance(value, int | float)}
-        lists = {name: found[1] for name, value in values.items() if (found := grid(value)) and len(found[0]) == 1}
-        for (index, number), (name, items) in product(numbers.items(), lists.items()):
-            # Running one past the end is another mistake, and could equal an item by chance.
-            if number in items and (isinstance(number, float) or not -len(items) <= number <= len(items)):
-                return f"`{index}` holds an item of `{name}`, but it is used as a position in a list."
     return ""
 
 
-def _limit(failure: Failure, seconds: float) -> str:
+def explain_limit(failure: Failure, seconds: float) -> str:
     match failure.limit:
         case "time":
-            return f"Your code was still running after the time limit of {seconds:g} seconds. Does a loop never end?"
+            return f"Your code was still running after the time limit of {seconds:g} seconds."
         case "memory":
             return f"Your code ran out of memory: it may use {limits.MEMORY // limits.MB // 1024} GB."
         case "output":
@@ -106,7 +91,7 @@ def _closest(name: str, names: tuple[str, ...]) -> str | None:
     return others[close[0]] if close else None
 
 
-def _missing_name(name: str, failure: Failure) -> str:
+def _missing_name(name: str, failure: Failure, meant: str) -> str:
     if not failure.frames or failure.kind == "ImportError":
         return f"`{name}` is missing: the lesson needs your file to define it under exactly that name."
     if name == "numpy" and "np" in failure.nearby:
@@ -115,16 +100,17 @@ def _missing_name(name: str, failure: Failure) -> str:
         return f"`{name}` is not defined. Add `{_USUAL_IMPORTS[name]}` at the top of the file."
     if name in ("e", "pi", "exp", "dot", "mean", "sqrt", "log", "tanh", "array", "zeros"):
         return f"`{name}` is not defined. numpy has it as `np.{name}`."
-    if close := f"self.{name}" if f"self.{name}" in failure.nearby else _closest(name, failure.nearby):
+    close = f"self.{name}" if f"self.{name}" in failure.nearby else _closest(name, failure.nearby)
+    if close and meant in ("", close):
         return f"The name `{name}` is not defined. Did you mean `{close}`?"
-    return f"The name `{name}` is not defined at this point. Check its spelling, and set it before it is used."
+    return f"The name `{name}` is not defined: nothing has been given that name by this point."
 
 
-def _missing_attribute(owner: str, name: str, failure: Failure) -> str:
+def _missing_attribute(owner: str, name: str, failure: Failure, *, is_module: bool) -> str:
+    if is_module and f"file {owner}" in failure.nearby:
+        return f"`{owner}` here is your own file {owner}.py, which has no `{name}`. It hides any library of that name."
     if owner in ("list", "tuple") and name in ("T", "dot", "shape", "reshape", "sum", "mean", "ndim", "size"):
         return f"A {owner} has no `.{name}`. That belongs to numpy arrays: convert it with np.array()."
-    if f"plain {name}" in failure.nearby:
-        return f"`{owner}` has no attribute `{name}`. There is a plain `{name}`, which takes nothing in front of it."
     close = _closest(name, tuple(other for other in failure.nearby if other.isidentifier()))
     return f"`{owner}` has no attribute `{name}`." + (
         f" It has `{close}`. Is one of the two misspelt?" if close else ""

@@ -2,26 +2,7 @@
 
 # The first pattern found in "Kind: message" gives its words, with the pattern's groups filled in.
 EXPLANATIONS = {
-    r"Missing parentheses in call to 'print'": "In Python 3, print needs parentheses: print(x), not print x.",
-    r"SyntaxError: '(.)' was never closed": "Syntax error: the bracket `{0}` on this line is never closed.",
-    r"SyntaxError: unmatched '(.)'": "Syntax error: the bracket `{0}` closes nothing. It has no opening partner.",
-    r"closing parenthesis '(.)' does not match opening parenthesis '(.)'": "Syntax error: `{0}` cannot close `{1}`.",
-    r"SyntaxError: unterminated (?:triple-quoted )?(?:f-)?string":
-        "Syntax error: a string is never closed by a quote.",
-    r"SyntaxError: expected ':'": "Syntax error: this line needs a colon at its end.",
-    r"SyntaxError: invalid (?:non-printable )?character (.*)":
-        "Syntax error: Python cannot read the character {0}. Retype it.",
-    r"SyntaxError: invalid decimal literal": "Syntax error: a number runs into a name. To multiply, write `*`.",
-    r"SyntaxError: '(\w+)' outside":
-        "Syntax error: this `{0}` is not inside a function or loop. Check its indentation.",
-    r"SyntaxError: .*(?:codec can't decode|Non-UTF-8|unknown encoding)":
-        "The file is not in UTF-8. Save it as UTF-8.",
-    r"IndentationError: expected an indented block": "Indentation error: the line after a colon must be indented.",
-    r"IndentationError: unexpected indent": "Indentation error: this line is indented further than the one before.",
-    r"IndentationError: unindent": "Indentation error: this line does not line up with any line above it.",
-    r"TabError": "Indentation error: tabs and spaces are mixed. Indent with spaces only.",
-    r"SyntaxError: invalid syntax$": "Syntax error: Python cannot read this line.",
-    r"(?:Syntax|Indentation)Error: (?:invalid syntax. )?(.*)": "Syntax error: {0}",
+    r"source code (?:string )?cannot contain null bytes": "The file is not in UTF-8. Save it as UTF-8.",
     r"EOFError: breakpoint": "A breakpoint() is left in your code. Remove it.",
     r"BdbQuit": "Your code starts the debugger. Remove that line.",
     r"SystemExit": "Your code calls exit, which ends the program before the check is done.",
@@ -57,6 +38,12 @@ EXPLANATIONS = {
         "This array has {0} dimension(s), but it is given {1} indices.",
     r"index (-?\d+) is out of bounds for axis (\d+) with size (\d+)":
         "Index {0} is past the end: axis {1} has length {2}, and indices start at 0.",
+    r"IndexError: pop ": "`pop` is asked for an item that the list does not have.",
+    r"(list\.remove|\.index)\(x\): x not in|ValueError: .* is not in list":
+        "This line looks for an item that is not, or is no longer, in the list.",
+    r"'(tuple|str)' object does not support item assignment": "A {0} cannot be changed once it is made.",
+    r"'type' object is not (?:iterable|subscriptable)|type '\w+' is not subscriptable|type 'type'":
+        "A name of Python's own, such as `list`, is used as if it were one of your variables.",
     r"IndexError: (\w+) (?:assignment )?index out of range":
         "An index here is past the end of the {0}. Indices go from 0 to its length minus 1.",
     r"invalid index to scalar|'(?:numpy\.)?(?:int|float)\d*' object is not subscriptable":
@@ -81,7 +68,7 @@ EXPLANATIONS = {
     r"can't multiply sequence by non-int of type '(?:numpy\.)?(\w+)'":
         "A list cannot be multiplied by a {0}: lists do no arithmetic entry by entry. Use a loop, or numpy arrays.",
     r"can only concatenate (list|tuple) \(not":
-        "`+` joins a {0} to another one. It cannot add a number to it: use a loop, or a numpy array.",
+        "`+` joins a {0} only to another {0}, and what follows it here is not one.",
     r"can only concatenate str|operand type\(s\) for \+=?: '\w+' and 'str'":
         "Text and a number cannot be joined with `+`. Use a comma in print(), or str().",
     r"NoneType": "A value on this line is None: it was never set, or it comes from a function that returns nothing.",
@@ -99,15 +86,14 @@ EXPLANATIONS = {
         "This line treats a `{0}` object as a list. It needs the value that the object holds.",
     r"'(?:numpy\.)?(?:int|float)\d*' object is not iterable"
     r"|object of type '(?:numpy\.)?(?:int|float)\d*' has no len":
-        "A single number is used where a list is needed, as in a loop, sum() or len().",
+        "A single number is used here as if it were a list of items.",
     r"operand type\(s\) for (\S+?):? .*'(zip|range|map|generator|enumerate)'":
         "`{0}` is applied to the {1} itself, and not to a result. Check where the brackets close.",
     r"cannot unpack non-iterable (?:numpy\.)?(\w+)":
         "One {0} is unpacked into several names. To loop over a dict's keys and values together, use .items().",
     r"(too many|not enough) values to unpack": "There are {0} values for the names on the left.",
     r"'(?:numpy\.)?(\w+)' object is not callable":
-        "A value of type {0} is called like a function. Is a `*` missing, or is a function's name reused for a "
-        "variable?",
+        "Round brackets after a value of type {0} call it, but it is not a function.",
     r"'(?:numpy\.)?(\w+)' object cannot be interpreted as an integer":
         "A whole number is needed here, as by range(), but it gets a {0}.",
     r"([\w.]+)\(\) (takes .* given\)?|missing \d+ required .*)": "The call does not fit the function: `{0}` {1}.",

@@ -5,10 +5,11 @@ import math
 from checks.closeness import Closeness
 from checks.compare import difference, same
 from checks.show import describe, index, show
-from checks.text import counted, visible
+from checks.text import visible
 from checks.values import Array, Group, Shape, Value, class_of, grid, is_sequence, parts, size
 
 _MOST_TO_SORT = 10_000
+_ORDINALS = ("first", "second", "third", "fourth")
 
 
 def explain_form(yours: Value, wanted: Value, closeness: Closeness) -> str:
@@ -18,7 +19,7 @@ def explain_form(yours: Value, wanted: Value, closeness: Closeness) -> str:
     found = difference(yours, wanted, closeness)
     if found and found.path:
         inner = explain_form(found.yours, found.wanted, closeness)
-        return inner and f"At {index(found.path)}: {inner}"
+        return inner.replace("Your result", part_name(found.path)).replace("your result", f"part {index(found.path)}")
     if isinstance(yours, str) and isinstance(wanted, str):
         return _text(yours, wanted)
     if found and found.kind == "keys" and isinstance(yours, Group) and isinstance(wanted, Group):
@@ -34,9 +35,15 @@ def explain_form(yours: Value, wanted: Value, closeness: Closeness) -> str:
         return (
             f"Your result is {describe(yours)}, but it should be {describe(wanted)}.{_object_advice(class_of(yours))}"
         )
-    if describe(yours) != describe(wanted):
+    if yours is not None and not (is_sequence(yours) and is_sequence(wanted)) and describe(yours) != describe(wanted):
         return f"Your result is {describe(yours)}, but it should be {describe(wanted)}."
     return ""
+
+
+def part_name(path: tuple[Value, ...], *, is_printed: bool = False) -> str:
+    if len(path) == 1 and path[0] in range(len(_ORDINALS)):
+        return f"The {_ORDINALS[int(path[0])]} {'number' if is_printed else 'part of your result'}"  # type: ignore[arg-type]
+    return f"The part {index(path)} of your result" if path else "Your result"
 
 
 def _object_advice(name: str) -> str:
@@ -68,7 +75,7 @@ def _shape(shape: Shape, yours: list[float], wanted_shape: Shape, wanted: list[f
         for verb, combined in ("added up", sum(yours)), ("averaged", sum(yours) / max(len(yours), 1)):
             if matches([combined]):
                 return f"Your result has {len(yours)} entries that are never {verb} into a single number."
-        return f"Your result is a list or array of shape {shape}, but it should be a single number."
+        return "Your result is a whole list or array, but it should be a single number."
     if not shape:
         if matches(yours):
             return f"The number is right, but it should be in an array of shape {wanted_shape}."
@@ -83,14 +90,7 @@ def _shape(shape: Shape, yours: list[float], wanted_shape: Shape, wanted: list[f
         return f"The numbers are right, but your result {flat} shape {shape}. It needs shape {wanted_shape}.{column}"
     if len(shape) == 2 and shape[0] == shape[1] == len(wanted) > 1:
         return f"Your result has {shapes}. A square like that appears when a row and a column are broadcast together."
-    if len(shape) == len(wanted_shape) == 2 and (shape[0] == wanted_shape[0]) != (shape[1] == wanted_shape[1]):
-        axis = int(shape[0] == wanted_shape[0])
-        extra, kind = shape[axis] - wanted_shape[axis], ("row", "column")[axis]
-        count = f"{counted(abs(extra), kind)} too {'many' if extra > 0 else 'few'}"
-        return f"Your result has {count}: {shapes}."
-    if len(shape) == len(wanted_shape) == 1:
-        return f"Your result has length {shape[0]}, but it should have length {wanted_shape[0]}."
-    return f"Your result has {shapes}."
+    return ""
 
 
 def transposed(numbers: list[float], shape: Shape) -> list[float]:

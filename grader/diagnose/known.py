@@ -1,11 +1,15 @@
 """Recognising a program by its behaviour, as one of the lesson's mistakes."""
 
+from checks.source import line_at
 from grader.course.recording import Behaviour, RecordedFailure, recorded_run
-from grader.diagnose.absence import explain_absence
-from grader.diagnose.diagnosis import Diagnosis
+from grader.diagnose.absence import whereabouts
+from grader.diagnose.climb import Climb
+from grader.diagnose.evidence import Evidence, gather
+from grader.edits.kinds import OF_LAYOUT
 from grader.judge.attempt import Attempt, answers_in, easiest, try_check
 from grader.judge.program import Program
 from grader.judge.reference import Reference
+from grader.judge.results import judge
 from grader.judge.started import answers_like
 from grader.sandbox.sandbox import Sandbox
 
@@ -14,12 +18,7 @@ def behaviour_of(attempt: Attempt) -> Behaviour | None:
     """None when the attempt passes."""
     if attempt.passed:
         return None
-    return Behaviour(attempt.answers, _whereabouts(attempt) or attempt.smallest.instead)
-
-
-def _whereabouts(attempt: Attempt) -> str:
-    absence = explain_absence(attempt)
-    return absence.kind if absence else ""
+    return Behaviour(attempt.answers, whereabouts(attempt) or attempt.smallest.instead)
 
 
 def try_mistake(reference: Reference, number: int, index: int, sandbox: Sandbox) -> Attempt:
@@ -31,7 +30,7 @@ def for_recording(attempt: Attempt) -> RecordedFailure | Behaviour | None:
     if attempt.passed or attempt.case.probe is None:
         return behaviour_of(attempt)
     runs = (recorded_run(attempt.comparable(t.seen), with_output=attempt.check.reads_output) for t in attempt.trials)
-    return RecordedFailure(tuple(runs), _whereabouts(attempt))
+    return RecordedFailure(tuple(runs), whereabouts(attempt))
 
 
 def _mistake_behaviour(reference: Reference, number: int, index: int, sandbox: Sandbox) -> Behaviour | None:
@@ -58,8 +57,8 @@ def _behaves_like(attempt: Attempt, other: Behaviour | None) -> bool:
     return own is not None and other is not None and own.absence == other.absence
 
 
-def known_mistake(attempt: Attempt, others: list[Attempt]) -> Diagnosis | None:
-    """The lesson's mistake that gives the same answer on every input. The other checks break a tie."""
+def known_mistake(attempt: Attempt, others: list[Attempt]) -> int | None:
+    """The number of the lesson's mistake that gives the same answer on every input. Other checks break a tie."""
     reference, sandbox = attempt.reference, attempt.program.sandbox
 
     def agrees(number: int, on: Attempt) -> bool:
@@ -70,11 +69,38 @@ def known_mistake(attempt: Attempt, others: list[Attempt]) -> Diagnosis | None:
     step_of = reference.lesson.step_of
     cleared = [other for other in others if other.passed and step_of[other.index] <= step_of[attempt.index]]
     best, most_support = None, -1
-    for number, say in enumerate(reference.says):
+    for number in range(len(reference.says)):
         if all(agrees(number, on) for on in (attempt, *cleared)):
             support = sum(agrees(number, other) for other in others)
             if support > most_support:
-                best, most_support = Diagnosis(say.strip(), "known"), support
+                best, most_support = number, support
             if support == len(others):
                 break
     return best
+
+
+def has_the_cause_of(number: int, evidence: Evidence, peers: list[Attempt]) -> bool:
+    """Unlike causes can give the same answers, and advice on one would go to code that already follows it."""
+    program = evidence.program
+    return _cause_of(evidence, peers) == cause_of_mistake(program.reference, number, program.sandbox)
+
+
+def _cause_of(evidence: Evidence, peers: list[Attempt]) -> str:
+    """Which change to a loop's layout repairs the program, if any does."""
+    files = evidence.program.files
+    ran = (line_at(files.get(file, b""), n) for file, n in evidence.trials[evidence.failing[0]].seen.trace.lines)
+    starter = b"\n".join(evidence.program.reference.lesson.starter.values())
+    if not any(line.split()[:1] in ([b"for"], [b"while"]) and line not in starter for line in ran):
+        return ""
+    found = Climb(evidence.experiments.attempt, peers).single_edit(evidence, OF_LAYOUT)
+    return found.edit.kind if found else ""
+
+
+def cause_of_mistake(reference: Reference, number: int, sandbox: Sandbox) -> str:
+    if number not in reference.observed.causes:
+        files = reference.lesson.spec.mistakes[number].apply(reference.lesson.solution)
+        results, cause = judge(reference, files, sandbox, shares_worker_with=reference), ""
+        if (attempt := results.focus()) and (evidence := gather(attempt, results.peers_of(attempt))):
+            cause = _cause_of(evidence, results.peers_of(attempt))
+        reference.observed.causes[number] = cause
+    return reference.observed.causes[number]

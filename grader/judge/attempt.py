@@ -147,23 +147,13 @@ class Attempt:
     def number_of(self, trial: Trial) -> int:
         return next(number for number, own in enumerate(self.trials) if own is trial)
 
-    def again(self, trial: Trial, *, times: int = 1, trace: bool = False, seed: int = 0) -> list[Observation]:
-        """Run one trial by itself, on freshly loaded modules."""
-        probe = self.case.probe
-        assert probe
-        inputs = probe.trials[self.number_of(trial)]
-        lead = probe.trials[:1] if inputs.swaps else ()  # Swapping needs a run as written first.
-        repeats = (replace(inputs, seed=inputs.seed + seed + number) for number in range(times))
-        alone = replace(probe, trials=(*lead, *repeats), trace=trace, watched=probe.watched if lead else ())
-        return self.program.observe(self.index, alone, self.reference.short_limit(self.index))[len(lead) :]
-
 
 def easiest(trials: Sequence[Trial]) -> Trial:
     """The one that is easiest to follow. An obstacle or a limit comes before all else."""
     for trial in reversed(trials):
         if trial.seen.failure and (trial.seen.failure.limit or trial.seen.failure.is_obstacle):
             return trial
-    return min(trials, key=_effort)
+    return min(trials, key=effort)
 
 
 def answers_in(trials: Sequence[Trial]) -> tuple[Value, ...]:
@@ -182,7 +172,7 @@ def _answer(trial: Trial) -> Value:
     return Other("object", f"{failure.kind} {digest}")
 
 
-def _effort(trial: Trial) -> tuple[int, int]:
+def effort(trial: Trial) -> tuple[int, int]:
     total = sum(map(size, trial.inputs.values()))
     return total, len(repr([_numbers(value) for value in trial.inputs.values()])) if total < 50 else 0
 

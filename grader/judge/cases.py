@@ -12,6 +12,7 @@ from checks.observation import CheckProbe, Differentiate, Evaluate, Failure, Inp
 from checks.show import show
 from checks.source import Function, defined_names, free_names, is_builtin, mentions, tree_of, words
 from checks.text import visible
+from checks.values import is_finite
 from grader import limits
 from grader.course.model import Lesson
 from grader.course.recording import RecordedCheck, recorded_run
@@ -22,6 +23,8 @@ from grader.judge.swaps import built_values, observe_with_swaps
 from grader.sandbox.sandbox import Sandbox
 
 PRACTICE_SEED = 0
+_SMALL_SEED = 7919
+_SMALL_TRIALS, _SMALL_RERUNS = 28, 6
 
 
 def observe_solution(lesson: Lesson, libraries: LessonLibraries, sandbox: Sandbox, seed: int) -> tuple[Case, ...]:
@@ -34,6 +37,19 @@ def observe_solution(lesson: Lesson, libraries: LessonLibraries, sandbox: Sandbo
         except CheckFault as fault:
             raise LessonError(f"{lesson.place(check.line)}: {fault}") from fault
     return tuple(cases)
+
+
+def observe_small_case(
+    lesson: Lesson, libraries: LessonLibraries, sandbox: Sandbox, check: RunningCheck
+) -> Case | None:
+    """The check on small inputs, which are the same whatever the seed. They earn no points, and serve the diagnosis."""
+    check = replace(check, trials=min(3 * check.trials, _SMALL_RERUNS if check.rerun_with else _SMALL_TRIALS))
+    try:
+        case = _Observer(lesson, libraries, sandbox, _SMALL_SEED).small_case(check)
+        check.check_solution(case)
+    except CheckFault:
+        return None
+    return case
 
 
 def case_from(recorded: RecordedCheck, check: RunningCheck, lesson: Lesson) -> Case:
@@ -76,8 +92,22 @@ class _Observer:
 
     def case(self, check: RunningCheck) -> Case:
         if (key := _recipe(check)) not in self.cases:
-            self.cases[key] = self._new_case(check)
+            inputs = draw_inputs(check, self.seed, lambda probe: self._observe(check, probe))
+            self.cases[key] = self._new_case(check, inputs)
         return self.cases[key]
+
+    def small_case(self, check: RunningCheck) -> Case:
+        """Without the inputs on which the solution itself fails, as a mean of no numbers would."""
+        inputs = draw_inputs(check, self.seed, lambda probe: self._observe(check, probe), small=True)
+        seen = self._run(check, self._completed(check.solution_probe(), check, inputs))
+        usable = tuple(
+            drawn
+            for drawn, one in zip(inputs, seen, strict=False)
+            if (check.tolerates(one.failure) if one.failure else is_finite(one.value))
+        )
+        if not usable:
+            raise CheckFault("The solution fails on all small inputs.")
+        return self._new_case(check, usable)
 
     def _observe(self, check: RunningCheck, probe: Probe) -> list[Observation]:
         return self.sandbox.observe(self.owners[check.hidden], self.delivery, probe, self.lesson.spec.timeout)
@@ -85,8 +115,7 @@ class _Observer:
     def _run(self, check: RunningCheck, probe: CheckProbe) -> list[Observation]:
         return observe_with_swaps(lambda part: self._observe(check, part), probe, None)
 
-    def _new_case(self, check: RunningCheck) -> Case:
-        inputs = draw_inputs(check, self.seed, lambda probe: self._observe(check, probe))
+    def _new_case(self, check: RunningCheck, inputs: tuple[Inputs, ...]) -> Case:
         probe = self._completed(check.solution_probe(), check, inputs)
         self.sandbox.start_worker(self.owners[check.hidden], self.delivery)
         started = time.monotonic()

@@ -1,6 +1,7 @@
 """A check's inputs: drawing them, and handing them to a probe."""
 
 from collections.abc import Callable, Collection
+from itertools import cycle
 from typing import Literal
 from zlib import crc32
 
@@ -13,24 +14,32 @@ from checks.values import Group, Other, code_of, first_object
 
 # For the global random generators. No student would pick it, so a forgotten seed never passes by luck.
 _GLOBAL_SEED = 730_519_211
+# Narrow ranges give short inputs, and the equal entries at which comparisons go wrong. Wide ones give the rest.
+_WIDTHS = (2, 3, 2**62, 4, 3, 5, 2**62)
 
 
-def draw_inputs(check: RunningCheck, seed: int, observe: Callable[[Draw], list[Observation]]) -> tuple[Inputs, ...]:
+def is_drawn(check: RunningCheck) -> bool:
+    return any(words(code) & {"rng", "random"} for code in (check.given | check.rerun_with).values())
+
+
+def draw_inputs(
+    check: RunningCheck, seed: int, observe: Callable[[Draw], list[Observation]], *, small: bool = False
+) -> tuple[Inputs, ...]:
     plans = [check.given | example for example in check.examples]
     if check.stdin is not None and "stdin" in check.given:
         plans.insert(0, check.given | {"stdin": repr(check.stdin)})
     if (plans[0].keys() & check.rerun_with.keys()) if plans else (check.rerun_with or not check.given):
         plans.insert(0, check.given)  # The script as written comes first.
-    drawn = check.given | check.rerun_with
-    varies = any(words(code) & {"rng", "random"} for code in drawn.values())
+    drawn, fixed = check.given | check.rerun_with, len(plans)
     if drawn:
-        plans += [drawn] * (check.trials if varies else 1)
+        plans += [drawn] * (check.trials if is_drawn(check) else 1)
     if not any(plans):
         return tuple({} for _ in plans)
     edges: dict[int, Literal["lowest", "highest"]] = {}
-    if varies and check.trials >= 6:
+    widths = dict(zip(range(fixed, len(plans)), cycle(_WIDTHS))) if small else {}
+    if is_drawn(check) and check.trials >= 6 and not small:
         edges = {len(plans) - 2: "lowest", len(plans) - 1: "highest"}
-    seen = observe(Draw(tuple(plans), (seed % 2**63, crc32(repr((drawn, check.hidden)).encode())), edges))
+    seen = observe(Draw(tuple(plans), (seed % 2**63, crc32(repr((drawn, check.hidden)).encode())), edges, widths))
     return tuple(_inputs(plan, observation) for plan, observation in zip(plans, seen, strict=False))
 
 

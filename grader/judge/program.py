@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from checks.cells import is_notebook
-from checks.observation import CheckProbe, Failure, Files, Observation, RunScript
+from checks.observation import CheckProbe, Experiment, Failure, Files, Observation, RunScript
 from grader import limits
 from grader.judge.libraries import misspelling_of
 from grader.judge.reference import Reference
@@ -53,6 +53,12 @@ class Program:
         return observe_with_swaps(in_new_worker, replace(probe, trials=trials), self.reference.cases[index].originals)[
             -1
         ]
+
+    def experiment(self, index: int, experiment: Experiment, seconds: float) -> list[Observation]:
+        if self.has_notebook():
+            seconds = max(seconds, self.reference.lesson.spec.timeout)  # A cell that was in time must be so again.
+        budget = self.reference.reply_budget(index)
+        return self.sandbox.observe(self.owner(index), self.delivery, experiment, seconds, budget, self.skipped)
 
     def loads_each_trial(self, probe: CheckProbe) -> bool:
         return isinstance(probe, RunScript) or bool(probe.watched)

@@ -12,9 +12,12 @@ from grader.course import recording
 from grader.course.model import Lesson
 from grader.course.recording import Behaviour, RecordedMistake, Task
 from grader.errors import LessonError
-from grader.judge.cases import PRACTICE_SEED, case_from, observe_solution
+from grader.judge.cases import PRACTICE_SEED, case_from, observe_small_case, observe_solution
+from grader.judge.inputs import is_drawn
 from grader.judge.libraries import LessonLibraries
 from grader.sandbox.sandbox import Sandbox
+
+_LARGE_INPUT = 2000  # entries
 
 
 class Observed(Struct):
@@ -24,6 +27,8 @@ class Observed(Struct):
     tasks: dict[int, tuple[Task, ...]] = {}
     starter: dict[int, Behaviour | None] = {}
     mistakes: dict[tuple[int, int], Behaviour | None] = {}  # by mistake and check
+    causes: dict[int, str] = {}  # by mistake: the kind of edit to its statements that repairs it, if one does
+    small_cases: dict[int, Case | None] = {}
 
 
 class Reference:
@@ -53,6 +58,15 @@ class Reference:
         """
         return min(self.lesson.spec.timeout, 0.25 + 10 * self.cases[index].seconds + 3 * self._all_seconds)
 
+    def small_case(self, index: int, sandbox: Sandbox) -> Case | None:
+        """None where the inputs are fixed, private or large."""
+        known, check = self.observed.small_cases, self.lesson.checks[index]
+        if index not in known and not self.lesson.recording and isinstance(check, RunningCheck):
+            least = min(sum(map(size, inputs.values())) for inputs in self.cases[index].inputs)
+            is_possible = is_drawn(check) and not check.reads_private() and least < _LARGE_INPUT
+            known[index] = observe_small_case(self.lesson, self.libraries, sandbox, check) if is_possible else None
+        return known.get(index)
+
     def reply_budget(self, index: int) -> int:
         return self._budgets[index]
 
@@ -65,7 +79,17 @@ class Reference:
             case_from(facts, check, lesson) if isinstance(check, RunningCheck) else Case()
             for facts, check in zip(recorded.checks, lesson.checks, strict=True)
         )
-        return Observed(tuple(cases), dict(enumerate(recorded.tasks)))
+        small = zip(recorded.small_checks, lesson.checks, strict=False)
+        return Observed(
+            tuple(cases),
+            tasks=dict(enumerate(recorded.tasks)),
+            causes={number: mistake.cause for number, mistake in enumerate(recorded.mistakes)},
+            small_cases={
+                index: case_from(facts, check, lesson)
+                for index, (facts, check) in enumerate(small)
+                if facts and isinstance(check, RunningCheck)
+            },
+        )
 
 
 def fingerprint(checks: Iterable[Check]) -> int:

@@ -31,6 +31,7 @@ class Feedback(Struct, frozen=True, kw_only=True):
     status: Status
     summary: str
     diagnosis: str | None = None
+    kind: str = ""  # a few words for the sort of mistake, where experiments have shown one
     summary_adds_facts: bool = False  # so it is worth showing beside a diagnosis
     rows: Rows = ()  # what ran, the inputs, yours and wanted
     file: str

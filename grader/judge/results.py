@@ -80,6 +80,12 @@ class Results:
         richer = (a for a in failing if len(a.trials) >= _ENOUGH_TRIALS and self._same_subject(first, a))
         return next(richer, first)
 
+    def peers_of(self, attempt: Attempt) -> list[Attempt]:
+        """The other attempts that may bear on what is said about this one. Nothing hidden reaches a student so."""
+        return [
+            one for one in self.attempts.values() if one is not attempt and one.check.hidden <= attempt.check.hidden
+        ]
+
     def _same_subject(self, first: Attempt, other: Attempt) -> bool:
         if first.check.hidden != other.check.hidden:
             return False

@@ -24,11 +24,13 @@ def observe_with_swaps(
     for name in sorted((originals or {}).keys() - built.keys()):
         message = f"the script is run again with another `{name}`, but it never sets `{name}`"
         return [*seen, Observation(failure=Failure("NeverSet", message, loading=True, bases=("NameError",)))]
-    sites = (
-        _to_swap([s for s in seen[0].sites if s.name == name], (originals or built).get(name, built[name]))
-        for name in built
-    )
-    return seen + run(replace(probe, trials=probe.trials[1:], swap_at=tuple(n for numbers in sites for n in numbers)))
+    return seen + run(replace(probe, trials=probe.trials[1:], swap_at=sites_to_swap(seen[0].sites, originals or {})))
+
+
+def sites_to_swap(sites: Sequence[Site], originals: Inputs) -> tuple[int, ...]:
+    values = built_values(sites)
+    chosen = (_to_swap([s for s in sites if s.name == name], originals.get(name, values[name])) for name in values)
+    return tuple(number for numbers in chosen for number in numbers)
 
 
 def built_values(sites: Sequence[Site]) -> Inputs:

@@ -38,6 +38,7 @@ class Sandbox:
         self.cancel = cancel or Event()
         self.worker: Worker | None = None
         self.owner: object = None
+        self.seconds_used = 0.0  # by all probes so far
 
     def __enter__(self) -> "Sandbox":
         return self
@@ -62,7 +63,9 @@ class Sandbox:
     ) -> list[Observation]:
         """Run the probe. Calls in a row with the same `owner` object share a worker; no others ever do."""
         try:
-            seen = self._worker_for(owner, delivery).observe(delivery, probe, seconds, budget, skipped)
+            worker = self._worker_for(owner, delivery)
+            seen = worker.observe(delivery, probe, seconds, budget, skipped)
+            self.seconds_used += worker.seconds_used
         except BaseException:
             self.release()
             raise

@@ -62,6 +62,10 @@ class Watchdog:
         self.next_look = TICK
         self.used_by_check = self.used_by_cells = self.elapsed_before = 0.0
 
+    @property
+    def used(self) -> float:
+        return self.used_by_check + self.used_by_cells + self.stopwatch.used
+
     def enter_cell(self, cell: Frame | None) -> None:
         """With None, the check's own code goes on."""
         self.stopwatch.tick()

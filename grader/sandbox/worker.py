@@ -11,7 +11,7 @@ from threading import Event
 from msgspec.structs import replace
 
 from checks.cells import is_notebook
-from checks.observation import Draw, Evaluate, Failure, Files, Frame, Limit, Observation, Probe
+from checks.observation import Draw, Evaluate, Experiment, Failure, Files, Frame, Limit, Observation, Probe
 from grader.errors import LearnError
 from grader.sandbox.process import Process
 from grader.sandbox.watchdog import TICK, Watchdog
@@ -38,6 +38,7 @@ class Worker:
         self.delivery: wire.Delivery | None = None
         self.ready: wire.Ready | None = None
         self.bytes_left = 0
+        self.seconds_used = 0.0  # by the last probe, without waits for a processor
 
     def greet(self) -> wire.Ready:
         """The answer to the first delivery."""
@@ -56,7 +57,7 @@ class Worker:
         self.process.send(wire.frame(wire.Job(None if delivery is before else delivery, probe, code, seconds, skipped)))
         pid, files = self.greet().pid, delivery.files
         self.bytes_left = budget
-        count = len(probe.plans if isinstance(probe, Draw) else probe.trials)
+        count = _observations_of(probe)
         seen: list[Observation] = []
         watchdog = Watchdog(pid, self.process.folder, files, seconds)
         try:
@@ -65,7 +66,7 @@ class Worker:
                 is_slow = delivery.libraries != before.libraries
                 self._frame(Watchdog(pid, self.process.folder, files, _START_SECONDS) if is_slow else watchdog)
                 watchdog.enter_cell(None)
-            while len(seen) < count and not (seen and seen[-1].failure and seen[-1].failure.ends_probe):
+            while len(seen) < count and not (seen and _is_last(seen[-1], probe)):
                 reply = wire.decode_reply(self._frame(watchdog))
                 if isinstance(reply, Observation):
                     seen.append(reply)
@@ -75,6 +76,7 @@ class Worker:
             seen.append(Observation(failure=Failure("Stopped", limit="crash")))
         except _Stopped as stop:
             seen.append(Observation(failure=self._post_mortem(stop.limit, pid, files, is_first_trial=not seen)))
+        self.seconds_used = watchdog.used
         if (failure := seen[-1].failure) and failure.limit and watchdog.cell:
             seen[-1] = Observation(failure=_in_cell(failure, watchdog.cell))
         return seen
@@ -135,6 +137,18 @@ class Worker:
                 break
             self.buffer += data or b""
         return self.buffer[-(1 << 16) :].decode(errors="replace")
+
+
+def _observations_of(probe: Probe) -> int:
+    if isinstance(probe, Experiment):
+        return len(probe.edits) * sum(len(part.trials) for part in probe.probes)
+    return len(probe.plans if isinstance(probe, Draw) else probe.trials)
+
+
+def _is_last(seen: Observation, probe: Probe) -> bool:
+    if seen.failure is None:
+        return False
+    return bool(seen.failure.limit) if isinstance(probe, Experiment) else seen.failure.ends_probe
 
 
 def _in_cell(failure: Failure, cell: Frame) -> Failure:

@@ -104,10 +104,7 @@ class Walls:
     def limit_memory(self) -> None:
         """On top of what is in use, so the libraries come first."""
         if sys.platform == "linux":
-            pages = 0
-            with suppress(OSError):
-                pages = int(read_bytes("/proc/self/statm", 100).split()[0])
-            _lower(resource.RLIMIT_AS, pages * resource.getpagesize() + limits.MEMORY)
+            _lower(resource.RLIMIT_AS, _memory_in_use() + limits.MEMORY)
 
     if sys.platform == "linux":
 
@@ -132,7 +129,29 @@ class Walls:
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
 
 
+class LessMemory:
+    """While it is entered, the process may grow by only so much from the size that it had when this was made."""
+
+    def __init__(self, extra: int) -> None:
+        if sys.platform == "linux":
+            self.usual = resource.getrlimit(resource.RLIMIT_AS)
+            self.lowered = min(_memory_in_use() + extra, self.usual[0]), self.usual[1]
+
+    def __enter__(self) -> None:
+        if sys.platform == "linux":
+            resource.setrlimit(resource.RLIMIT_AS, self.lowered)
+
+    def __exit__(self, *_: object) -> None:
+        if sys.platform == "linux":
+            resource.setrlimit(resource.RLIMIT_AS, self.usual)
+
+
 if sys.platform != "win32":
+
+    def _memory_in_use() -> int:
+        with suppress(OSError):
+            return int(read_bytes("/proc/self/statm", 100).split()[0]) * resource.getpagesize()
+        return 0
 
     def _lower(kind: int, value: int) -> None:
         hard = resource.getrlimit(kind)[1]

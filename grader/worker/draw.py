@@ -12,7 +12,11 @@ from checks.observation import Draw
 def draw(probe: Draw, number: int) -> list[Any]:
     """The values of one plan's expressions."""
     rng = np.random.default_rng([*probe.seed, number])
-    scope = {"np": np, "rng": _AtTheEdge(rng, probe.edges[number]) if number in probe.edges else rng}
+    scope: dict[str, Any] = {"np": np, "rng": rng}
+    if number in probe.edges:
+        scope["rng"] = _AtTheEdge(rng, probe.edges[number])
+    elif number in probe.widths:
+        scope["rng"] = _Small(rng, probe.widths[number])
     for name, code in probe.plans[number].items():
         scope[name] = evaluate_input(name, code, scope)
     return [scope[name] for name in probe.plans[number]]
@@ -45,3 +49,36 @@ class _AtTheEdge:
             return drawn
         low, high = (0, low) if high is None else (low, high)
         return type(drawn)(low if self.edge == "lowest" else high - (not options.get("endpoint")))
+
+
+class _Small:
+    """Draws that are easy to read. Each is one that the generator itself could give, so it keeps the author's rules."""
+
+    def __init__(self, rng: Any, width: int) -> None:
+        self.rng, self.width = rng, width
+
+    def __getattr__(self, name: str) -> Any:
+        method = getattr(self.rng, name)
+        if name in ("random", "normal", "standard_normal"):
+            return lambda *arguments, **options: _shortened(method(*arguments, **options), -np.inf, np.inf)
+        return method
+
+    def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Any:
+        return _shortened(self.rng.uniform(low, high, size), low, high)
+
+    def integers(self, low: Any, high: Any = None, *rest: Any, **options: Any) -> Any:
+        low, high = (0, low) if high is None else (low, high)
+        if np.ndim(low) == np.ndim(high) == 0:
+            low = max(low, min(0, high - self.width))
+            high = min(high, low + self.width)
+        return self.rng.integers(low, high, *rest, **options)
+
+
+def _shortened(drawn: Any, low: Any, high: Any) -> Any:
+    """With two or three decimals, unless that makes a zero or a tie, which the author did not bargain for."""
+    for decimals in 2, 3:
+        short = np.round(drawn, decimals)
+        is_inside = np.all((short != 0) & (np.abs(short) != 1) & (low <= short) & (short < high))
+        if is_inside and len(set(np.ravel(short).tolist())) == np.size(short):
+            return short if np.ndim(drawn) else float(short)
+    return drawn

@@ -6,7 +6,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from types import CodeType
 from typing import Any
 
@@ -14,8 +14,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from checks.cells import is_notebook
-from checks.convert import TooLarge, from_plain, to_plain
+from checks.convert import from_plain, to_plain
 from checks.observation import (
+    CheckProbe,
     Differentiate,
     Draw,
     Evaluate,
@@ -23,12 +24,10 @@ from checks.observation import (
     FileProbe,
     Inputs,
     Observation,
-    Probe,
     RunScript,
     TrialInput,
 )
-from checks.values import Array, Group, Value, code_of
-from grader.worker.clues import Tracer
+from checks.values import Value, code_of
 from grader.worker.draw import draw, evaluate_input
 from grader.worker.program import LoadedProgram
 from grader.worker.rounding import nudged, rounded
@@ -70,17 +69,14 @@ class Executor:
             if name in sys.modules:
                 self.seeders.setdefault(name, sys.modules[name].seed)
 
-    def observe(self, probe: Probe, code: bytes) -> Iterator[Observation]:
-        if isinstance(probe, Draw):
-            observations = self._draw(probe)
-        elif isinstance(probe, RunScript):
-            observations = self._run_script(probe)
-        else:
-            observations = self._evaluate(probe, marshal.loads(code))
-        for seen in observations:
+    def observe(self, probe: CheckProbe | Draw, code: bytes) -> Iterator[Observation]:
+        for seen in self._draw(probe) if isinstance(probe, Draw) else self.each_trial(probe, code):
             yield seen
             if seen.failure and seen.failure.ends_probe:
                 return
+
+    def each_trial(self, probe: CheckProbe, code: bytes) -> Iterator[Observation]:
+        return self._run_script(probe) if isinstance(probe, RunScript) else self._evaluate(probe, marshal.loads(code))
 
     def _draw(self, probe: Draw) -> Iterator[Observation]:
         self.open_notebook = None
@@ -98,15 +94,14 @@ class Executor:
         self.open_notebook = None
         self.streams.script = os.path.join(self.program.loader.folder, *probe.file.split("/")) if probe.is_given else ""
         for trial in probe.trials:
-            self.streams.begin(trial.stdin, is_new_run=True)
-            self._seed(trial.seed)
-            with self._watching(probe) as tracer:
+            self._begin(trial, is_new_run=True)
+            with _rounding(probe):
                 failure = self.program.start(probe, trial.swaps, as_script=True, forgives_prompts=False)
                 try:
                     finish_script()
                 except BaseException as error:
                     failure = failure or self.program.describe(error)
-            seen = self._observation(None, failure, tracer)
+            seen = self._observation(None, failure)
             if probe.is_given and self.streams.by_script.text() != seen.printed:
                 seen = replace(seen, printed_by_script=self.streams.by_script.text())
             own_runs = (run for run in self.program.notebooks if run.file == probe.file)
@@ -114,30 +109,48 @@ class Executor:
 
     def _evaluate(self, probe: Evaluate, code: CodeType) -> Iterator[Observation]:
         self.streams.script = ""
-        is_plain = not (probe.watched or probe.trace or probe.rounding) and probe.trials[0].stdin is None
-        is_loaded = is_shared = is_plain and self._reopen_notebook(probe.file)
+        is_loaded = is_shared = self._reopen_notebook(probe)
         for trial in probe.trials:
-            self.streams.begin(trial.stdin, is_new_run=not is_loaded)
-            self._seed(trial.seed)
-            with self._watching(probe) as tracer:
+            self._begin(trial, is_new_run=not is_loaded)
+            with _rounding(probe):
                 if not is_loaded or trial.swaps:
-                    started = time.process_time()
-                    is_loaded = self._load(probe, trial)
-                    is_slow = is_plain and time.process_time() - started > _SLOW_NOTEBOOK
-                    self._keep_notebook(probe.file if is_slow else None)
-                value, changed, failure = self._try(probe, code, trial.given)
+                    is_loaded = self._load_and_keep(probe, trial)
+                value, failure = self._try(probe, code, trial.given)
             own_runs = (run for run in self.program.notebooks if run.file == probe.file)
             setback = next((run.spoiled[name] for run in own_runs for name in probe.names if name in run.spoiled), None)
-            seen = self._observation(value, failure, tracer)
-            yield replace(seen, changed=changed, setback=setback or seen.setback, is_shared=is_shared)
+            seen = self._observation(value, failure)
+            yield replace(seen, setback=setback or seen.setback, is_shared=is_shared)
+
+    def open(self, probe: Evaluate) -> None:
+        """Load the file, for any number of calls of `evaluate_in_open_file`."""
+        self.streams.script = ""
+        if not self._reopen_notebook(probe):
+            self._begin(probe.trials[0], is_new_run=True)
+            self._load_and_keep(probe, probe.trials[0])
+
+    def evaluate_in_open_file(self, probe: Evaluate, code: CodeType, trial: TrialInput) -> Observation:
+        self._begin(trial, is_new_run=False)
+        return self._observation(*self._try(probe, code, trial.given))
+
+    def _begin(self, trial: TrialInput, *, is_new_run: bool) -> None:
+        self.streams.begin(trial.stdin, is_new_run=is_new_run)
+        self._seed(trial.seed)
+
+    def _load_and_keep(self, probe: Evaluate, trial: TrialInput) -> bool:
+        started = time.process_time()
+        is_reusable = self._load(probe, trial)
+        is_slow = _is_plain(probe) and time.process_time() - started > _SLOW_NOTEBOOK
+        self._keep_notebook(probe.file if is_slow else None)
+        return is_reusable
 
     def _keep_notebook(self, file: str | None) -> None:
         """One that is slow to run stays open for the checks that follow, as it would in Jupyter."""
         is_kept = file is not None and is_notebook(self.program.files[file])
         self.open_notebook = (file, dict(self.program.namespace(file))) if file and is_kept else None
 
-    def _reopen_notebook(self, file: str) -> bool:
-        if self.open_notebook is None or self.open_notebook[0] != file:
+    def _reopen_notebook(self, probe: Evaluate) -> bool:
+        file = probe.file
+        if self.open_notebook is None or self.open_notebook[0] != file or not _is_plain(probe):
             return False
         self.program.namespace(file).clear()
         self.program.namespace(file).update(self.open_notebook[1])
@@ -163,26 +176,24 @@ class Executor:
             self.streams.feed(trial.stdin)
         return not trial.swaps and not has_read_input
 
-    def _try(self, probe: Evaluate, code: CodeType, given: Inputs) -> tuple[Value, tuple[str, ...], Failure | None]:
-        """The result, the inputs that were modified, and what went wrong."""
+    def _try(self, probe: Evaluate, code: CodeType, given: Inputs) -> tuple[Value, Failure | None]:
         earlier = self.load_failure
         if earlier and earlier.ends_probe:
-            return None, (), earlier
+            return None, earlier
         has_exited = earlier is not None and earlier.kind == "SystemExit"  # which a script is free to do
         try:
-            return *self._result(probe, code, given), None if has_exited else earlier
+            return self._result(probe, code, given), None if has_exited else earlier
         except BaseException as error:
             if earlier and (not has_exited or isinstance(error, NameError)):
-                return None, (), replace(earlier, survived=False)
-            return None, (), self.program.describe(error)
+                return None, replace(earlier, survived=False)
+            return None, self.program.describe(error)
 
-    def _result(self, probe: Evaluate, code: CodeType, given: Inputs) -> tuple[Value, tuple[str, ...]]:
+    def _result(self, probe: Evaluate, code: CodeType, given: Inputs) -> Value:
         if isinstance(probe, Differentiate):
-            return self._slopes(probe, code, given), ()
+            return self._slopes(probe, code, given)
         scope = self._scope(probe, given)
-        inputs = {name: scope[name] for name in given} if probe.trace else {}
         exec(code, scope)
-        return to_plain(scope[RESULT]), _changed(given, inputs)
+        return to_plain(scope[RESULT])
 
     def _slopes(self, probe: Differentiate, code: CodeType, given: Inputs) -> Value:
         def slopes_for(name: str) -> tuple[Any, float]:
@@ -210,20 +221,7 @@ class Executor:
         for seeder in self.seeders.values():
             seeder(seed % 2**32)
 
-    def _watching(self, probe: FileProbe) -> AbstractContextManager[Tracer | None]:
-        return self._instrumented(probe) if probe.trace or probe.rounding else nullcontext()
-
-    @contextmanager
-    def _instrumented(self, probe: FileProbe) -> Iterator[Tracer | None]:
-        tracer = Tracer(self.program.own_file) if probe.trace else None
-        with rounded(probe.rounding):
-            sys.setprofile(tracer)
-            try:
-                yield tracer
-            finally:
-                sys.setprofile(None)
-
-    def _observation(self, value: Value, failure: Failure | None, tracer: Tracer | None) -> Observation:
+    def _observation(self, value: Value, failure: Failure | None) -> Observation:
         swapper = self.program.swapper
         return Observation(
             value=value,
@@ -231,13 +229,13 @@ class Executor:
             failure=failure,
             setback=self.program.obstacles.refusal,
             sites=tuple(swapper.reached.values()) if swapper else (),
-            clues=tuple(tracer.found.values()) if tracer else (),
         )
 
 
-def _changed(given: Inputs, objects: Namespace) -> tuple[str, ...]:
-    try:
-        containers = (name for name in objects if isinstance(given[name], Array | Group))
-        return tuple(name for name in containers if to_plain(objects[name]) != given[name])
-    except TooLarge:
-        return ()
+def _is_plain(probe: Evaluate) -> bool:
+    """Whether the file loads as it would for any other check."""
+    return not (probe.watched or probe.rounding) and probe.trials[0].stdin is None
+
+
+def _rounding(probe: FileProbe) -> AbstractContextManager[None]:
+    return rounded(probe.rounding) if probe.rounding else nullcontext()

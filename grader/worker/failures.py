@@ -34,8 +34,8 @@ def describe(error: BaseException, files: Files, own_file: Callable[[str], str |
             frames = [Frame(file, error.lineno or 1, "<module>")]
         elif isinstance(error, AttributeError) and error.name:
             nearby = dir(error.obj)
-            if innermost and (error.name in innermost.f_locals or error.name in innermost.f_globals):
-                nearby.insert(0, f"plain {error.name}")
+            if isinstance(error.obj, ModuleType) and own_file(getattr(error.obj, "__file__", "")):
+                nearby.insert(0, f"file {error.obj.__name__}")
         elif isinstance(error, NameError) and innermost:
             nearby = [*innermost.f_locals, *innermost.f_globals, *innermost.f_builtins]
             nearby += [f"self.{name}" for name in dir(innermost.f_locals.get("self"))]
@@ -53,6 +53,22 @@ def describe(error: BaseException, files: Files, own_file: Callable[[str], str |
         bases=tuple(base.__name__ for base in type(error).__mro__),
         nearby=tuple(encodable(name) for name in nearby[:1000] if isinstance(name, str) and "__" not in name),
     )
+
+
+def describe_briefly(error: BaseException, own_file: Callable[[str], str | None]) -> Failure:
+    """Enough to judge by, for the hundreds of failures that nobody will read."""
+    entry = error.__traceback__
+    frames: tuple[Frame, ...] = ()
+    while entry:
+        code = entry.tb_frame.f_code
+        if file := own_file(code.co_filename):
+            frames = (Frame(file, entry.tb_lineno or 0, code.co_name),)
+        entry = entry.tb_next
+    message = ""
+    with suppress(Exception):
+        message = encodable(str(error)[:200])
+    bases = tuple(base.__name__ for base in type(error).__mro__)
+    return Failure(bases[0], message, frames, _limit(error), bases=bases)
 
 
 def _variables(frame: FrameType, line: bytes) -> Inputs:

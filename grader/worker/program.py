@@ -11,7 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from checks import cells
-from checks.observation import Failure, FileProbe, Files, Frame, Inputs
+from checks.observation import EditedCode, Failure, FileProbe, Files, Frame, Inputs
 from grader.worker import failures
 from grader.worker.jupyter import Shell
 from grader.worker.loader import Loader
@@ -46,6 +46,7 @@ class LoadedProgram:
         self.swaps: Inputs = {}
         self.forgives_prompts = self.has_run = False
         self.notebooks: list[NotebookRun] = []
+        self.edit: EditedCode | None = None  # what an experiment is trying
 
     @property
     def files(self) -> Files:
@@ -94,11 +95,15 @@ class LoadedProgram:
         return next(filter(None, causes), failure)
 
     def _describe_alone(self, error: BaseException) -> Failure:
+        if self.edit:
+            return failures.describe_briefly(error, self.own_file)
         return self.obstacles.marked(failures.describe(error, self.files, self.own_file), error, self.files)
 
     def _execute(self, file: str, module: ModuleType) -> None:
         path, namespace = str(module.__file__), vars(module)
         source = read_bytes(path, os.path.getsize(path))
+        if self.edit and self.edit.file == file and not self.edit.function:
+            source = self.edit.source.encode()
         code: bytes | ast.Module = source
         if self.probe and self.probe.watched and file == self.probe.file:
             self.swapper = self.swapper or Swapper(source, path, self.probe.watched, self.probe.swap_at)

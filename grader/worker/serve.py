@@ -7,16 +7,20 @@ import signal
 import sys
 from contextlib import suppress
 from importlib import import_module
+from itertools import islice
 from typing import BinaryIO, NoReturn
 
-from checks.observation import Evaluate, Frame, RunScript, TrialInput
+from checks.observation import Evaluate, Experiment, Frame, RunScript, TrialInput
 from checks.values import Group
 from grader.worker import wire
 from grader.worker.contain import Walls
 from grader.worker.execute import Executor
+from grader.worker.experiment import carry_out
 from grader.worker.program import LoadedProgram
 from grader.worker.state import ProcessState
 from grader.worker.streams import Streams
+
+_SENT_TOGETHER = 16  # Waking the judge for each would take as long as the run.
 
 
 class Server:
@@ -93,8 +97,13 @@ class Server:
         if job.probe:
             self.program.skipped, self.seconds = job.skipped, job.seconds
             self._set_timer()
-            for seen in self.executor.observe(job.probe, job.code):
-                self._send(wire.Result(seen))
+            if isinstance(job.probe, Experiment):
+                results = map(wire.Result, carry_out(job.probe, self.executor))
+                while several := list(islice(results, _SENT_TOGETHER)):
+                    self._send(*several)
+            else:
+                for seen in self.executor.observe(job.probe, job.code):
+                    self._send(wire.Result(seen))
             if sys.platform == "win32":
                 faulthandler.cancel_dump_traceback_later()
 
@@ -123,8 +132,8 @@ class Server:
         if sys.platform == "win32":  # It has no signal with which the judge could ask for the stack.
             faulthandler.dump_traceback_later(self.seconds, file=self.replies)
 
-    def _send(self, message: wire.Ready | wire.Progress | wire.Result) -> None:
-        rest = memoryview(wire.frame(message))
+    def _send(self, *messages: wire.Ready | wire.Progress | wire.Result) -> None:
+        rest = memoryview(b"".join(map(wire.frame, messages)))
         while rest:
             rest = rest[os.write(self.replies, rest) :]
 

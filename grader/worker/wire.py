@@ -112,7 +112,8 @@ def decode_reply(body: bytes | bytearray) -> Progress | Observation:
         if isinstance(reply, Progress):
             return reply
         seen = reply.seen
-        values = [seen.value, *(site.held for site in seen.sites), *(clue.value for clue in seen.clues)]
+        values = [seen.value, *(site.held for site in seen.sites)]
+        values += (value for step in seen.trace.steps for value in (step.result, *step.sets.values()))
         values += (value for failure in (seen.failure, seen.setback) if failure for value in failure.variables.values())
         for value in values:
             for _ in walk(value):

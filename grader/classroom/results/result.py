@@ -115,7 +115,7 @@ def _mistake(lesson: Lesson, to_fix: Feedback, submission: Submission) -> Mistak
     is_untouched = to_fix.status == "not_started"
     behaviour = to_fix.summary if is_untouched else to_fix.behaviour
     return Mistake(
-        kind=to_fix.diagnosis or f"{to_fix.step}: {behaviour}",
+        kind=f"{to_fix.step}: {to_fix.kind}" if to_fix.kind else to_fix.diagnosis or f"{to_fix.step}: {behaviour}",
         title=to_fix.diagnosis or to_fix.summary,
         is_explained=bool(to_fix.diagnosis) or is_untouched,
         step=to_fix.step,

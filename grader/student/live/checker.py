@@ -98,13 +98,13 @@ class Checker:
             for attempt in attempts_of(program):
                 attempts[attempt.index] = attempt
                 if attempt.failure and attempt.failure.limit == "time":  # The checks that follow may be as slow.
-                    yield Update(request, report_on(Results(program, attempts), submission, step, search=False))
+                    yield Update(request, report_on(Results(program, attempts), submission, step, diagnose=False))
             self.judged = submission, Results(program, attempts)
         results = self.judged[1]
-        update = Update(request, report_on(results, submission, step, search=False))
+        update = Update(request, report_on(results, submission, step, diagnose=False))
         yield update
-        if update.report.feedback and update.report.feedback.diagnosis is None:
-            update = replace(update, report=report_on(results, submission, step, search=True))
+        if update.report.feedback and update.report.feedback.status != "not_started":
+            update = replace(update, report=report_on(results, submission, step, diagnose=True))
             yield update
         if plot := request.lesson.spec.steps[step - 1].plot:
             yield replace(update, curves=curves_of(plot, results.program))

@@ -1,0 +1,177 @@
+"""Finding the mistake by mending it: try small edits, keep one that helps, and go on from there."""
+
+from collections.abc import Collection, Iterator
+
+from msgspec import Struct
+
+from checks.base import Trial
+from checks.observation import Detail
+from checks.source import Function
+from checks.values import entries, grid, walk
+from grader.diagnose.evidence import Evidence, is_endless, suspects
+from grader.edits.candidates import edited_code, edits_in, pairs_of
+from grader.edits.kinds import ADDS_A_CASE, KINDS, OF_LAYOUT
+from grader.edits.scene import Edit, Scene
+from grader.judge.attempt import Attempt, try_check
+
+_BATCH = 32
+_MOST_EDITS = 900  # of one version
+_BRANCHES = (3, 1)  # how many helpful edits are followed up, after no edit and after one
+# Given several edits, far-fetched ones would mend anything by chance.
+_LIKELY = (
+    frozenset(kind for kind, (rank, _) in KINDS.items() if rank <= 2)
+    | ADDS_A_CASE
+    | {"reversed", "added to the old value"}
+)
+
+
+class Candidate(Struct, frozen=True):
+    edit: Edit
+    scene: Scene
+    rank: float
+
+    def source(self) -> bytes:
+        return self.scene.code.changed(self.edit.changes).encode()
+
+
+class Repair(Struct, frozen=True):
+    """The first edit on the way to a right program."""
+
+    first: Candidate
+    mends: list[int]  # the positions of the failing trials that it makes pass
+    rest: tuple[Candidate, ...] | None  # the further edits that it takes. None if no way to the end was found
+
+
+class Climb:
+    def __init__(self, attempt: Attempt, peers: list[Attempt]) -> None:
+        self.attempt, self.peers = attempt, peers
+
+    def repair(self, evidence: Evidence) -> Repair | None:
+        return self._from(evidence, _BRANCHES, KINDS)
+
+    def single_edit(self, evidence: Evidence, kinds: Collection[str] = KINDS) -> Candidate | None:
+        found = self._from(evidence, (), kinds)
+        return found.first if found and found.rest == () else None
+
+    def _from(self, evidence: Evidence, branches: tuple[int, ...], kinds: Collection[str]) -> Repair | None:
+        candidates = sorted(self._candidates(evidence, kinds), key=lambda candidate: candidate.rank)[:_MOST_EDITS]
+        whole, helpful = self._survey(evidence, candidates, wants_help=bool(branches))
+        if candidates and not whole and branches == _BRANCHES and not any(mends for _, mends in helpful):
+            scene = candidates[0].scene
+            pairs = [Candidate(pair, scene, 0) for pair in pairs_of([c.edit for c in candidates if c.scene is scene])]
+            if pair := self._survey(evidence, pairs, wants_help=False)[0]:
+                return Repair(pair, [], (pair,))
+        if whole:
+            return Repair(whole, evidence.failing, ())
+        for candidate, mends in helpful[: branches[0]] if branches else ():
+            following = None if evidence.experiments.is_spent else self._after(evidence, candidate)
+            later = following and following.failing and self._from(following, branches[1:], _LIKELY)
+            if later and later.rest is not None:
+                return Repair(candidate, mends, (later.first, *later.rest))
+        return Repair(*helpful[0], None) if helpful else None
+
+    def _survey(
+        self, evidence: Evidence, candidates: list[Candidate], *, wants_help: bool
+    ) -> tuple[Candidate | None, list[tuple[Candidate, list[int]]]]:
+        """An edit that mends everything, or else those that help, the best first, with the trials that they mend.
+
+        Each edit is tried on one failing trial, the survivors on a few more, and only the last on all.
+        """
+        target, everything = evidence.failing[0], list(range(len(evidence.trials)))
+        passing = [position for position in everything if evidence.trials[position].passed]
+        few = sorted({*_spread(evidence.failing[1:]), *_spread(passing)})
+        scored: list[tuple[float, Candidate]] = []
+        for start in range(0, len(candidates), _BATCH):
+            if evidence.experiments.is_spent:
+                break
+            batch = candidates[start : start + _BATCH]
+            tried = [(c, trials[0]) for c, trials in zip(batch, self._try(evidence, batch, [target]), strict=True)]
+            scored += ((gain, c) for c, trial in tried if (gain := _progress(evidence.trials[target], trial)))
+            survivors = [candidate for candidate, trial in tried if trial.passed]
+            for candidate, trials in zip(survivors, self._try(evidence, survivors, few), strict=True):
+                if all(trial.passed for trial in trials) and self._mends_all(evidence, candidate):
+                    return candidate, []
+                if all(trial.passed or position not in passing for position, trial in zip(few, trials, strict=True)):
+                    scored.append((1 + sum(trial.passed for trial in trials), candidate))
+        scored.sort(key=lambda pair: -pair[0])
+        best = [candidate for _, candidate in scored if wants_help and candidate.edit.kind in _LIKELY][:8]
+        helpful, covered = [], _lines_run(evidence.trials)
+        for candidate, trials in zip(best, self._try(evidence, best, everything, "lines"), strict=True):
+            # Skipping the faulty code, or handing back the input, passes the easiest trials and mends nothing.
+            if all(trials[position].passed for position in passing) and _lines_run(trials) >= covered:
+                mends = [position for position in evidence.failing if trials[position].passed]
+                gain = sum(_progress(evidence.trials[position], trials[position]) for position in evidence.failing)
+                gain += sum(0.1 if _wants_its_input(trials[position]) else 1 for position in mends)
+                helpful.append((gain, candidate, mends))
+        helpful.sort(key=lambda found: -found[0] * 0.85 ** found[1].rank)
+        return None, [(candidate, mends) for _, candidate, mends in helpful]
+
+    def _try(
+        self, evidence: Evidence, candidates: list[Candidate], positions: list[int], detail: Detail = "count"
+    ) -> list[list[Trial]]:
+        experiments = evidence.experiments
+        longest = max((trial.seen.trace.count for trial in evidence.trials if not is_endless(trial)), default=0)
+        edits = [edited_code(c.edit, c.scene, is_whole_file=experiments.follows_load) for c in candidates]
+        samples = [evidence.samples[position] for position in positions]
+        return experiments.try_edits(evidence.program, edits, samples, 600 + 3 * longest, detail)
+
+    def _after(self, evidence: Evidence, candidate: Candidate) -> Evidence:
+        return evidence.of(evidence.experiments.edited(evidence.program, candidate.scene.file, candidate.source()))
+
+    def _mends_all(self, evidence: Evidence, candidate: Candidate) -> bool:
+        """Shown by the edited file, loaded as any submission is. It must break no check that has passed."""
+        after = self._after(evidence, candidate)
+        if after.failing:
+            return False
+        at_risk = [peer for peer in self.peers if peer.passed and evidence.experiments.follows_load]
+        return all(try_check(after.program, peer.index).passed for peer in at_risk)
+
+    def _candidates(self, evidence: Evidence, kinds: Collection[str]) -> Iterator[Candidate]:
+        failure = evidence.traced.seen.failure
+        frames = failure.frames if failure and not is_endless(evidence.traced) else ()
+        passing = [set(trial.seen.trace.lines) for trial in evidence.trials if trial.passed]
+        for scene in evidence.scenes:
+            lines, seen = suspects(self.attempt, self.peers, scene.file, evidence.program), set()
+            crashes = {scene.code.statement_at(frame.line) for frame in frames if frame.file == scene.file}
+            for statement, edit in edits_in(scene, lines, of_expressions=kinds is not OF_LAYOUT):
+                if edit.kind in kinds and edit.changes not in seen:
+                    seen.add(edit.changes)
+                    # A line is more suspect if the student wrote it, if it crashes, and if few passing trials run it.
+                    alibi = sum((scene.file, statement.lineno) in ran for ran in passing) / (len(passing) + 1)
+                    doubt = 2 * (not lines[statement.lineno]) - 1.5 * (statement in crashes) + 0.4 * alibi
+                    rank = KINDS[edit.kind][0] + (0 if isinstance(statement, Function) else doubt)
+                    yield Candidate(edit, scene, rank)
+
+
+def _lines_run(trials: list[Trial]) -> int:
+    return len({line for trial in trials for line in trial.seen.trace.lines})
+
+
+def _wants_its_input(trial: Trial) -> bool:
+    return any(trial.wanted in step.sets.values() for step in trial.seen.trace.steps)
+
+
+def _spread(positions: list[int]) -> list[int]:
+    return positions[:: max(len(positions) // 2, 1)] + positions[-1:]
+
+
+def _progress(before: Trial, after: Trial) -> float:
+    """How much nearer a trial that still fails has come to passing, below 1."""
+    if after.passed:
+        return 0
+    old, new = before.seen.failure, after.seen.failure
+    if old and new and new.frames and not is_endless(after) and new.frames[-1:] != old.frames[-1:]:
+        return 0.1 if after.seen.trace.count > before.seen.trace.count and new.kind != "SyntaxError" else 0
+    return max(_nearness(after) - _nearness(before), 0)
+
+
+def _nearness(trial: Trial) -> float:
+    if trial.seen.failure:
+        return 0
+    if trial.yours is None:
+        return 0.15
+    yours, wanted = (sorted(map(repr, entries(v) or list(walk(v))[1:])) for v in (trial.yours, trial.wanted))
+    if wanted and yours == wanted:
+        return 0.6
+    shapes = [numbers and numbers[0] for numbers in (grid(trial.yours), grid(trial.wanted))]
+    return 0.4 if shapes[0] == shapes[1] and len(yours) == len(wanted) else 0.2

@@ -1,0 +1,117 @@
+"""What a failing program does on the small inputs of all the checks that test the same code."""
+
+from collections import Counter
+from functools import cached_property
+
+from checks.base import Trial
+from checks.observation import ENDLESS, Failure
+from checks.source import functions
+from grader.edits.code import Code
+from grader.edits.scene import Scene
+from grader.judge.attempt import Attempt, effort
+from grader.judge.experiments import Experiments, Sample
+from grader.judge.program import Program
+from grader.judge.tasks import tasks_for
+
+_MOST_SAMPLES = 60
+_MOST_SOURCE = 200_000
+_STEPS, _STEPS_OF_A_LONG_RUN = 4000, 100_000
+
+
+class Evidence:
+    """The submission's, or that of a version with some edits made. `trials` has one for each sample."""
+
+    def __init__(self, experiments: Experiments, program: Program, samples: list[Sample], most_steps: int) -> None:
+        self.experiments, self.program, self.samples, self.most_steps = experiments, program, samples, most_steps
+        self.trials = experiments.observe(program, samples, most_steps, "lines")
+
+    def of(self, program: Program) -> "Evidence":
+        return Evidence(self.experiments, program, self.samples, self.most_steps)
+
+    @cached_property
+    def failing(self) -> list[int]:
+        """The positions of the trials that fail: the commonest symptom first, and the easiest to follow."""
+        symptoms = {position: _symptom(trial) for position, trial in enumerate(self.trials) if not trial.passed}
+        counts = Counter(symptoms.values())
+        return sorted(symptoms, key=lambda position: (-counts[symptoms[position]], _effort(self.trials[position])))
+
+    @cached_property
+    def traced(self) -> Trial:
+        """The smallest failing trial once more, by itself, with the values that each line sets."""
+        return self.experiments.observe(self.program, [self.samples[self.failing[0]]], self.most_steps, "values")[0]
+
+    @cached_property
+    def scenes(self) -> list[Scene]:
+        """One for each of the student's files that the traced trial ran."""
+        attempt = self.experiments.attempt
+        stores_in = {task.stores_in for task in tasks_for(attempt.reference, attempt.index)}
+        stores_in = {target for target in stores_in if target.startswith("self.")}
+        own, ran = self.program.own_files(also=""), dict.fromkeys(file for file, _ in self.traced.seen.trace.lines)
+        files = (file for file in ran if file in own and len(own[file]) < _MOST_SOURCE)
+        return [Scene(Code(own[file]), file, self.traced.seen, stores_in) for file in files]
+
+
+def gather(attempt: Attempt, peers: list[Attempt]) -> Evidence | None:
+    """None when the failure cannot be repeated in a short run."""
+    failure = attempt.failure
+    if attempt.case.probe is None or (failure and not _can_be_followed(failure)):
+        return None
+    experiments, samples = Experiments(attempt), []
+    for one in attempt, *filter(attempt.tests_the_same_code, peers):
+        case = attempt.reference.small_case(one.index, experiments.sandbox)
+        if case or len(one.case.inputs) == 1:
+            samples += [Sample(one.index, case or one.case, n) for n in range(len((case or one.case).inputs))]
+    evidence = _without_long_runs(Evidence(experiments, attempt.program, samples[:_MOST_SAMPLES], _STEPS), attempt)
+    if not evidence.failing:  # It takes one of the check's own inputs to show the mistake.
+        own = sorted(attempt.failing, key=effort)[:4] + [trial for trial in attempt.trials if trial.passed][:4]
+        samples = [Sample(attempt.index, attempt.case, attempt.number_of(trial)) for trial in own] + evidence.samples
+        evidence = _without_long_runs(Evidence(experiments, attempt.program, samples, _STEPS_OF_A_LONG_RUN), attempt)
+    return evidence if evidence.failing and experiments.seconds_left > 0 else None
+
+
+def _can_be_followed(failure: Failure) -> bool:
+    return failure.limit in (None, "time", "memory", "output") and failure.kind != "NeverSet"
+
+
+def _without_long_runs(evidence: Evidence, attempt: Attempt) -> Evidence:
+    """Being cut short shows a mistake only in a program that has also hit a real limit."""
+    failure = attempt.failure
+    if not (failure and (failure.limit or failure.kind == "RecursionError")):
+        kept = [position for position, trial in enumerate(evidence.trials) if not is_endless(trial)]
+        evidence.samples, evidence.trials = [evidence.samples[p] for p in kept], [evidence.trials[p] for p in kept]
+    return evidence
+
+
+def is_endless(trial: Trial) -> bool:
+    return trial.seen.failure is not None and trial.seen.failure.kind == ENDLESS
+
+
+def _symptom(trial: Trial) -> object:
+    failure = trial.seen.failure
+    if failure is None:
+        return trial.yours is None
+    return failure.kind if failure.kind == ENDLESS else (failure.kind, failure.frames[-1:])
+
+
+def _effort(trial: Trial) -> tuple[int, int]:
+    """A check that is written as one call has no inputs but the arguments in it."""
+    steps = trial.seen.trace.steps
+    return effort(trial if trial.inputs or not steps else Trial(passed=False, inputs=steps[0].sets))
+
+
+def suspects(attempt: Attempt, peers: list[Attempt], file: str, program: Program | None = None) -> dict[int, bool]:
+    """The lines that may be at fault, each with whether the student wrote it. A function that has passed is not."""
+    reference, source = attempt.reference, (program or attempt.program).files[file]
+    given = set(map(bytes.strip, reference.lesson.starter.get(file, b"").splitlines()))
+    own = {n: True for n, line in enumerate(source.splitlines(), 1) if line.strip() not in given}
+    tasks = {task.name for task in tasks_for(reference, attempt.index)}
+    passed = (peer for peer in peers if peer.passed and peer.case.probe and len(peer.trials) > 1)
+    cleared = [{task.name for task in tasks_for(reference, peer.index)} for peer in passed]
+    trusted = set().union(*(names for names in cleared if not tasks <= names))
+    for name, function in functions(source).items():
+        lines = range(function.lineno, (function.end_lineno or 0) + 1)
+        if name in trusted:
+            own = {line: is_own for line, is_own in own.items() if line not in lines}
+        elif name in tasks:
+            own = dict.fromkeys(lines, False) | own
+    return own

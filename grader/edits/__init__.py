@@ -1,0 +1,1 @@
+"""Small edits of Python source, which the diagnosis tries on a failing program."""

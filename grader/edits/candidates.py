@@ -1,0 +1,85 @@
+"""All the edits of a traced file, singly and together, and each in the form that a worker tries."""
+
+import ast
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import combinations, pairwise
+
+from checks.observation import EditedCode
+from checks.source import Function, defined_names, mentions
+from grader.edits.expressions import expression_edits
+from grader.edits.scene import Edit, Scene
+from grader.edits.statements import function_edits, statement_edits
+
+_MOST_EXPRESSIONS = 100  # of one statement
+_MOST_STATEMENTS = 60
+_PAIRED = ("wrong operator", "wrong function", "reversed comparison", "entrywise product", "wrong variable")
+
+
+def edits_in(scene: Scene, lines: Collection[int], *, of_expressions: bool) -> Iterator[tuple[ast.stmt, Edit]]:
+    """Each edit of these lines, with its statement. A slip that is repeated is also mended everywhere at once."""
+    alike: dict[object, list[tuple[ast.stmt, Edit]]] = {}
+    for statement in [line for line in _bearing_on_the_run(scene) if line.lineno in lines][:_MOST_STATEMENTS]:
+        shape, counts = tuple(map(type, scene.code.expressions(statement))), Counter[str]()
+        for edit in _edits_of(statement, scene, of_expressions):
+            yield statement, edit
+            counts[edit.kind] += 1
+            if len(edit.changes) == 1 and edit.changes[0][0] < edit.changes[0][1]:
+                start, end, text = edit.changes[0]
+                alike.setdefault((edit.kind, scene.code.source[start:end], text), []).append((statement, edit))
+                twin = (edit.kind, counts[edit.kind], shape, scene.code.parents[statement])
+                alike.setdefault(twin, []).append((statement, edit))
+    for group in alike.values():
+        if len(group) > 1 and (joined := together([edit for _, edit in group])):
+            yield min(group, key=lambda pair: pair[1].changes)[0], joined
+
+
+def pairs_of(edits: list[Edit]) -> Iterator[Edit]:
+    """Two slips may each spoil every trial, so that mending either alone shows no gain."""
+    slips = sorted((edit for edit in edits if edit.kind in _PAIRED), key=lambda edit: edit.kind == "wrong variable")
+    return filter(None, (together(list(pair)) for pair in combinations(slips[:20], 2)))
+
+
+def together(edits: list[Edit]) -> Edit | None:
+    """It is known by the first in the source. None if they overlap."""
+    first, changes = min(edits, key=lambda edit: edit.changes), sorted(c for edit in edits for c in edit.changes)
+    if any(before[1] > after[0] for before, after in pairwise(changes)):
+        return None
+    return Edit(first.kind, first.node, tuple(changes), first.subject)
+
+
+def _edits_of(statement: ast.stmt, scene: Scene, of_expressions: bool) -> Iterator[Edit]:
+    is_docstring = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    if isinstance(statement, Function):
+        yield from function_edits(statement, scene)
+    elif not isinstance(statement, ast.ClassDef | ast.Assert | ast.Raise) and not is_docstring:
+        for node in scene.code.expressions(statement)[:_MOST_EXPRESSIONS] if of_expressions else ():
+            yield from expression_edits(node, scene)
+        yield from statement_edits(statement, scene)
+
+
+def _bearing_on_the_run(scene: Scene) -> list[ast.stmt]:
+    """The statements that ran, their functions, and the top-level ones that set what those use."""
+    code = scene.code
+    ran = [line for line in map(code.statement_at, sorted(scene.ran)) if line and not isinstance(line, Function)]
+    called = dict.fromkeys(filter(None, map(code.function_of, ran)))
+    used = {name for function in called for name in mentions(function)}
+    settings = [line for line in code.tree.body if isinstance(line, ast.Assign) and defined_names(line) & used]
+    # In a script, the last lines are the nearest to the result.
+    is_script = any(code.function_of(line) is None for line in ran)
+    return list(dict.fromkeys([*(ran[::-1] if is_script else ran), *called, *settings]))
+
+
+def edited_code(edit: Edit, scene: Scene, *, is_whole_file: bool) -> EditedCode:
+    """Just the function around the edit, where that will do: it is far quicker to compile and to put in place."""
+    code = scene.code
+    *_, inner, outer = None, edit.node, *(node for node in code.around(edit.node) if node is not code.tree)
+    function = inner if isinstance(outer, ast.ClassDef) else outer
+    if isinstance(function, Function) and not is_whole_file:
+        start, end = code.line_span(function, function)
+        above, name = "\n" * (function.lineno - 1), function.name
+        if isinstance(outer, ast.ClassDef):
+            above, name = f"{above[1:]}class {outer.name}:\n", f"{outer.name}.{name}"
+        if all(start <= change[0] <= end for change in edit.changes):
+            return EditedCode(scene.file, above + code.changed(edit.changes, start, end), name)
+    return EditedCode(scene.file, code.changed(edit.changes))

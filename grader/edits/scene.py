@@ -1,0 +1,99 @@
+"""What a trace has shown of a file. It keeps the edits that are tried to those that could make sense."""
+
+import ast
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+
+from checks.observation import Inputs, Observation
+from checks.source import Function, defined_names, is_builtin
+from checks.values import Array, Group, class_of
+from grader.edits.code import Change, Code, Placed
+
+Sort = Literal["number", "text", "list", "dict", "array", "object", ""]  # empty when it is not known
+_MOST_NAMES = 12
+
+
+class Edit(Struct, frozen=True):
+    kind: str  # the mistake that it would mend
+    node: Placed  # where that mistake is
+    changes: tuple[Change, ...]
+    subject: str = ""  # a name or an operator that the words need
+
+
+class Scene:
+    def __init__(self, code: Code, file: str, seen: Observation, stores_in: set[str]) -> None:
+        self.code, self.file, self.failure, self.stores_in = code, file, seen.failure, stores_in
+        self.crashes = seen.failure.frames if seen.failure else ()
+        self.ran = {line for name, line in seen.trace.lines if name == file}
+        self.steps = [step for step in seen.trace.steps if step.frame.file == file]
+        self.values: Inputs = {}  # the last that each name held, other than None
+        self.arguments: Inputs = {}  # the first that each parameter was given
+        for step in self.steps:
+            self.values |= {name: value for name, value in step.sets.items() if value is not None}
+            if step.event == "call":
+                self.arguments = step.sets | self.arguments
+        self.has_arrays = any(isinstance(value, Array) for value in self.values.values())
+        self.numpy = "__import__('numpy')"
+        self._scopes: dict[ast.AST, tuple[list[str], list[str]]] = {}
+
+    def edit(self, kind: str, node: Placed, text: str, subject: str = "") -> Edit:
+        return Edit(kind, node, (self.code.replace(node, text),), subject)
+
+    def sort_of(self, node: ast.expr | str) -> Sort:
+        if isinstance(node, ast.Constant):
+            return "text" if isinstance(node.value, str) else "number"
+        if isinstance(node, ast.List | ast.Tuple | ast.ListComp):
+            return "list"
+        value = self.values.get(node if isinstance(node, str) else self.code.text(node))
+        if class_of(value):
+            return "object"
+        if isinstance(value, Group):
+            return "dict" if value.kind == "dict" else "list"
+        if isinstance(value, Array):
+            return "array"
+        return "number" if isinstance(value, int | float) else "text" if isinstance(value, str) else ""
+
+    def variables(self, node: ast.AST) -> list[str]:
+        """Those that code at this place could use, the nearest first."""
+        if self.code.function_of(node):
+            return self._scope(node)[0]
+        above = (line for line in reversed(self.code.tree.body) if line.lineno <= getattr(node, "lineno", 0))
+        names = (name for line in above if not isinstance(line, _DEFINITIONS) for name in sorted(defined_names(line)))
+        return list(dict.fromkeys(names))[:_MOST_NAMES]
+
+    def unused(self, node: ast.AST) -> list[str]:
+        return self._scope(node)[1]
+
+    def _scope(self, node: ast.AST) -> tuple[list[str], list[str]]:
+        scope = self.code.function_of(node) or self.code.tree
+        if scope not in self._scopes:
+            nodes = list(ast.walk(scope))
+            own = [n.arg for n in nodes if isinstance(n, ast.arg)]
+            own += [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+            own = [name for name in dict.fromkeys(own) if name != "_"][: 2 * _MOST_NAMES]
+            read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+            self._scopes[scope] = own, [name for name in own if name not in read and name != "self"]
+        return self._scopes[scope]
+
+    def is_undefined(self, node: ast.Name) -> bool:
+        return node.id not in self.variables(node) and node.id not in self.top_names and not is_builtin(node.id)
+
+    @cached_property
+    def top_names(self) -> set[str]:
+        return {name for line in self.code.tree.body for name in defined_names(line)}
+
+    @cached_property
+    def functions(self) -> dict[str, int]:
+        """The file's own, each with the number of its parameters."""
+        return {line.name: len(line.args.args) for line in self.code.tree.body if isinstance(line, Function)}
+
+    @cached_property
+    def attributes(self) -> list[str]:
+        """Those that the file gives to its objects."""
+        targets = (target for line in self.code.statements for target in getattr(line, "targets", ()))
+        return list(dict.fromkeys(t.attr for t in targets if isinstance(t, ast.Attribute)))[:_MOST_NAMES]
+
+
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)

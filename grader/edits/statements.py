@@ -1,0 +1,151 @@
+"""Edits that change, move, add or remove a statement."""
+
+import ast
+from collections.abc import Iterator
+from itertools import product
+from typing import cast
+
+from checks.source import Function, changed_names, mentions
+from checks.values import Group
+from grader.edits.code import Loop, called
+from grader.edits.expressions import OTHER_OPERATORS, SYMBOLS
+from grader.edits.scene import Edit, Scene
+
+_BLANKS = ("0", "1", "[]", "''", "None", "False", "True", "{}", "-1")
+_EXITS = (ast.Return, ast.Break, ast.Continue)
+
+
+def statement_edits(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
+    yield from _rewritten(node, scene)
+    yield from _moved(node, scene)
+    yield from _completed(node, scene)
+    if not isinstance(node, ast.Pass | ast.Import | ast.ImportFrom | Loop):
+        yield scene.edit("extra statement", node, "pass")
+
+
+def _rewritten(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
+    code = scene.code
+    keepers = ["return", *(f"{target} =" for target in sorted(scene.stores_in))] if code.function_of(node) else []
+    match node:
+        case ast.Expr(ast.Call(ast.Name("print"), [*_, shown])) | ast.Return(ast.Call(ast.Name("print"), [*_, shown])):
+            yield from (scene.edit("printed", node, f"{keeper} {code.text(shown)}") for keeper in keepers)
+        case ast.Expr(ast.Compare(target, [ast.Eq()], [value])):
+            yield scene.edit("comparison for assignment", node, f"{code.text(target)} = {code.text(value)}")
+        case ast.Expr(value) if not isinstance(value, ast.Constant):
+            own = [name for name in scene.variables(node) if name in mentions(value)]
+            for keeper in keepers + [f"{name} =" for name in own]:
+                yield scene.edit("result thrown away", node, f"{keeper} {code.text(value)}")
+        case ast.Assign([target], value):
+            left, right = code.text(target), code.text(value)
+            if any(isinstance(outer, Loop) for outer in code.around(node)) or not isinstance(target, ast.Name):
+                yield from (scene.edit("overwritten", node, f"{left} {symbol}= {right}", left) for symbol in "+*-&|")
+            if isinstance(value, ast.Name | ast.Attribute | ast.Subscript):
+                yield scene.edit("backward assignment", node, f"{right} = {left}", left)
+            if isinstance(value, ast.Name) and scene.sort_of(value) in ("list", "array", "dict"):
+                yield scene.edit("alias", node, f"{left} = __import__('copy').copy({right})", left)
+            if isinstance(target, ast.Attribute | ast.Name) and isinstance(value, ast.Call):
+                yield scene.edit("None from a call", node, right, called(value))
+        case ast.AugAssign(target, op, value):
+            left, right, symbol = code.text(target), code.operand(value), SYMBOLS.get(type(op), "")
+            for other in OTHER_OPERATORS.get(symbol, "").split():
+                yield scene.edit("wrong operator", node, f"{left} {other}= {right}", f"{symbol}=")
+            yield scene.edit("added to the old value", node, f"{left} = {right}", left)
+            yield scene.edit("input modified", node, f"{left} = {left} {symbol} {right}", left)
+        case ast.If():
+            is_plain = not node.orelse and code.text(node).startswith("if")
+            start = code.span(node)[0]
+            yield from [Edit("if for while", node, ((start, start + 2, "while"),))] if is_plain else ()
+            if code.text(node).startswith("elif"):
+                yield Edit("elif for if", node, ((start, start + 4, "if"),))
+        case ast.Break() | ast.Continue():
+            yield scene.edit("break for continue", node, "continue" if isinstance(node, ast.Break) else "break")
+    if isinstance(node, ast.Assign | ast.Return) and isinstance(call := node.value, ast.Call):
+        if isinstance(call.func, ast.Attribute) and scene.sort_of(call.func.value) in ("list", "dict", "array"):
+            owner = code.text(call.func.value)
+            yield Edit(
+                "None from a call", node, (code.replace(call, f"[{code.text(call)}, {owner}][1]"),), called(call)
+            )
+
+
+def _moved(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
+    code, parent, block = scene.code, scene.code.parents[node], scene.code.block_of(node)
+    position = block.index(node)
+    out, text = code.lifted([node])
+    rest_out, rest = code.lifted(block[position:])
+    loops = [outer for outer in code.around(node) if isinstance(outer, Loop)]
+    if isinstance(parent, ast.If) and (position or block is parent.orelse):
+        whole = parent
+        while code.text(whole).startswith("elif"):
+            whole = cast(ast.If, code.parents[whole])
+        yield Edit("inside the if", node, (rest_out, code.insert_after(whole, rest)))
+    for loop in loops[:2]:
+        if (parent is loops[0] and position) or isinstance(node, ast.Return):
+            kind = "return inside the loop" if isinstance(node, ast.Return) else "inside the loop"
+            yield Edit(kind, node, (rest_out, code.insert_after(loop, rest)))
+            yield Edit(kind, node, (out, code.insert_after(loop, text)))
+        if isinstance(node, ast.Assign):
+            yield Edit("reset in the loop", node, (out, code.insert_before(loop, text)), code.quote(node.targets[0]))
+    before = block[position - 1] if position else None
+    if isinstance(before, Loop | ast.If) and not isinstance(node, Function):
+        kind = "outside the loop" if isinstance(before, Loop) else "outside the if"
+        for count in range(1, min(len(block) - position, 3) + 1):
+            gone, moved = code.lifted(block[position : position + count])
+            yield Edit(kind, node, (gone, code.insert_after(before.body[-1], moved)))
+    elif before and changed_names(node) | changed_names(before):
+        yield Edit("wrong order of lines", node, (out, code.insert_before(before, text)), code.quote(before))
+    loop_below = next((line for line in block[position:] if isinstance(line, Loop)), None)
+    if isinstance(node, ast.Assign) and loop_below:
+        yield Edit("never reset", node, (code.insert_before(loop_below.body[0], text),), code.quote(node.targets[0]))
+
+
+def _completed(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
+    """A line is missing."""
+    code, block, function = scene.code, scene.code.block_of(node), scene.code.function_of(node)
+    is_in_loop = any(isinstance(outer, Loop) for outer in code.around(node))
+    if is_in_loop and node is block[-1] and isinstance(code.parents[node], ast.If) and not isinstance(node, _EXITS):
+        yield Edit("missing break", node, (code.insert_after(node, "break"),))
+    if isinstance(node, ast.While):
+        for name in (name for name in scene.variables(node) if name in mentions(node.test)):
+            for update in (" += 1", " -= 1") if scene.sort_of(name) == "number" else ():
+                yield Edit("missing update", node.body[-1], (code.insert_after(node.body[-1], name + update),), name)
+    if isinstance(node, Loop) and function and any(isinstance(inner, ast.Break) for inner in ast.walk(node)):
+        for result in _results(function, scene):
+            yield Edit("no case for the loop's end", node, (code.insert_after(node, f"else: return {result}"),))
+    targets: list[ast.expr] = [node.target] if isinstance(node, ast.AugAssign) else []
+    targets += [name for name in code.expressions(node) if isinstance(name, ast.Name) and scene.is_undefined(name)]
+    if isinstance(node, ast.Assign) and code.text(node.targets[0]) in map(code.text, code.expressions(node)[1:]):
+        targets.append(node.targets[0])
+    if function:
+        first = next(line for line in function.body if line is node or line in code.around(node))
+        for name, start in product(map(code.text, targets), _BLANKS[:4]):
+            yield Edit("no starting value", first, (code.insert_before(first, f"{name} = {start}"),), name)
+
+
+def function_edits(function: Function, scene: Scene) -> Iterator[Edit]:
+    """Edits of the function as a whole: its last line, its first, and its parameters."""
+    code, last = scene.code, function.body[-1]
+    inner = [line for line in code.statements if function in code.around(line)]
+    if not isinstance(last, ast.Return):
+        for keeper in "return", *(f"{target} =" for target in sorted(scene.stores_in)):
+            for result in _results(function, scene):
+                yield Edit("no result", inner[-1], (code.insert_after(last, f"{keeper} {result}"),), function.name)
+    parameters = [parameter for parameter in function.args.args if parameter.arg != "self"]
+    for first, second in zip(parameters, parameters[1:], strict=False):
+        yield Edit("swapped parameters", function, (code.replace(first, second.arg), code.replace(second, first.arg)))
+    crash = code.statement_at(scene.failure.frames[-1].line) if scene.failure and scene.failure.frames else None
+    place = crash if crash in inner else next((line for line in inner if isinstance(line, Loop)), function)
+    for name in (parameter.arg for parameter in parameters):
+        if scene.sort_of(name) in ("list", "array", "dict"):
+            copied = code.insert_before(function.body[0], f"{name} = __import__('copy').deepcopy({name})")
+            for line in [line for line in inner if name in changed_names(line) and not hasattr(line, "body")][:1]:
+                yield Edit("input modified", line, (copied,), name)
+        value = scene.arguments.get(name)
+        for result in _BLANKS if value in ("", 0) or (isinstance(value, Group) and not value.items) else ():
+            guard = code.insert_before(function.body[0], f"if not {name}: return {result}")
+            yield Edit("no case for zero" if value == 0 else "no empty case", place or function, (guard,), name)
+
+
+def _results(function: Function, scene: Scene) -> list[str]:
+    names = [name for name in scene.variables(function.body[0]) if name != "self"][::-1]
+    sizes = [f"len({name})" for name in names if scene.sort_of(name) in ("list", "text")]
+    return [*names, *sizes, "0", "-1", "True", "False", "[]"]

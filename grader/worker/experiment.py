@@ -1,0 +1,120 @@
+"""Many short runs of a program, as it is or with an edit, each cut off once it goes on too long."""
+
+import marshal
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, partial
+from inspect import unwrap
+from types import CodeType
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from checks.observation import ENDLESS, EditedCode, Evaluate, Experiment, Failure, Observation
+from grader import limits
+from grader.worker.contain import LessMemory
+from grader.worker.execute import Executor
+from grader.worker.tracer import CutShort, Tracer
+
+# Processor time for one trial. It stops what no count of lines would, such as a huge power.
+_SECONDS, _SECONDS_WHEN_EDITED = 1.0, 0.1
+
+
+def carry_out(experiment: Experiment, executor: Executor) -> Iterator[Observation]:
+    if any(edit and ("@" in edit.source or "dot" in edit.source) for edit in experiment.edits):
+        _reserve_matrix_buffer()
+    runner = _Runner(experiment, executor)
+    try:
+        for edit in experiment.edits:
+            yield from runner.observe(edit)
+    finally:
+        executor.program.edit = None
+
+
+class _Runner:
+    def __init__(self, experiment: Experiment, executor: Executor) -> None:
+        self.experiment, self.executor, self.program = experiment, executor, executor.program
+        self.own_file = cache(self.program.own_file)
+        self.compiled = [marshal.loads(code) for code in experiment.codes if code]
+        self.is_open = False
+        self.tracer = Tracer(self.own_file, experiment)
+        self.memory = LessMemory(limits.EXPERIMENT_MEMORY)
+        if sys.platform != "win32":
+            signal.signal(signal.SIGVTALRM, lambda _, frame: self.tracer.cut(frame))
+
+    def observe(self, edit: EditedCode | None) -> Iterator[Observation]:
+        probes, executor = self.experiment.probes, self.executor
+        calls = [probe for probe in probes if isinstance(probe, Evaluate)]
+        if self.experiment.follows_load or not calls or (edit and not edit.function):
+            self.program.edit, self.is_open = edit, False
+            for probe, code in zip(probes, self.experiment.codes, strict=True):
+                executor.open_notebook = None
+                observations = executor.each_trial(
+                    replace(probe), code
+                )  # A new probe, so that its swaps are placed anew.
+                yield from (self._traced(partial(next, observations)) for _ in probe.trials)
+            executor.open_notebook = None
+            return
+        if not self.is_open:
+            self.program.edit, self.is_open = None, True
+            executor.open(calls[0])
+            self.memory = LessMemory(limits.EXPERIMENT_MEMORY)
+        self.program.edit = edit
+        with self._function_replaced(edit) as is_valid:
+            for call, compiled in zip(calls, self.compiled, strict=True):
+                for trial in call.trials:
+                    evaluate = partial(executor.evaluate_in_open_file, call, compiled, trial)
+                    yield self._traced(evaluate) if is_valid else Observation(failure=Failure("SyntaxError"))
+
+    def _traced(self, observe: Callable[[], Observation]) -> Observation:
+        tracer = self.tracer = Tracer(self.own_file, self.experiment)
+        seen = None
+        with suppress(CutShort, MemoryError, StopIteration), self.memory:
+            try:
+                _set_timer(_SECONDS_WHEN_EDITED if self.program.edit else _SECONDS)
+                sys.settrace(tracer)
+                seen = observe()
+            finally:
+                sys.settrace(None)
+                _set_timer(0)
+        if seen is None or tracer.cut_at or (seen.failure and seen.failure.limit):
+            seen = Observation(failure=Failure(ENDLESS, frames=(tracer.cut_at,) if tracer.cut_at else ()))
+        return replace(seen, trace=tracer.trace())
+
+    @contextmanager
+    def _function_replaced(self, edit: EditedCode | None) -> Iterator[bool]:
+        """Yields whether the edit could be made."""
+        if edit is None:
+            yield True
+            return
+        try:
+            namespace = self.program.namespace(edit.file)
+            code = compile(edit.source, namespace["__file__"], "exec", dont_inherit=True)
+            function: Any = None
+            for name in edit.function.split("."):
+                function = (vars(function) if function else namespace)[name]
+                code = next(part for part in code.co_consts if isinstance(part, CodeType) and part.co_name == name)
+            function = unwrap(getattr(function, "fget", function))
+            original, function.__code__ = function.__code__, code
+        except Exception:
+            yield False
+            return
+        try:
+            yield True
+        finally:
+            function.__code__ = original
+
+
+def _set_timer(seconds: float) -> None:
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+
+
+@cache
+def _reserve_matrix_buffer() -> None:
+    """OpenBLAS maps tens of megabytes at its first product, and ends the process if it may not."""
+    square = np.ones((110, 110))
+    square @ square

@@ -108,13 +108,14 @@ def index(path: tuple[Value, ...]) -> str:
     return "".join(text if is_attribute else f"[{text}]" for text, is_attribute in steps)
 
 
-def where_they_differ(found: Difference, wanted: Value) -> str:
+def where_they_differ(found: Difference, wanted: Value, digits: int = 8) -> str:
     """Point at a difference from `wanted` that the eye could miss. Empty when it is plain to see."""
     place = f"at {index(found.path)}, " if found.path else ""
     if isinstance(found.yours, str) and isinstance(found.wanted, str):
         return place + where_texts_differ(found.yours, found.wanted)
     if found.path and size(wanted) > 2:
-        return f"{place}yours has {visible(_inline(found.yours), 60)} and not {visible(_inline(found.wanted), 60)}"
+        own_text, needed_text = (visible(_inline(value, digits), 60) for value in (found.yours, found.wanted))
+        return f"{place}yours has {own_text} and not {needed_text}"
     if found.kind == "shape" and (own := grid(found.yours)) and (needed := grid(found.wanted)):
         return f"{place}yours has shape {own[0]} and not {needed[0]}"
     return ""

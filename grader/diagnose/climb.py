@@ -8,7 +8,7 @@ from checks.base import Trial
 from checks.observation import Detail
 from checks.source import Function
 from checks.values import entries, grid, walk
-from grader.diagnose.evidence import Evidence, is_endless, suspects
+from grader.diagnose.evidence import PASSED, Evidence, is_endless, suspects
 from grader.edits.candidates import edited_code, edits_in, pairs_of
 from grader.edits.kinds import ADDS_A_CASE, KINDS, OF_LAYOUT
 from grader.edits.scene import Edit, Scene
@@ -18,6 +18,8 @@ _BATCH = 32
 _MOST_EDITS = 900  # of one version
 _BRANCHES = (3, 1)  # how many helpful edits are followed up, after no edit and after one
 # Given several edits, far-fetched ones would mend anything by chance.
+_PLAIN = frozenset(kind for kind, (rank, _) in KINDS.items() if rank <= 1) | ADDS_A_CASE | {"wrong variable"}
+_ENOUGH_TRIALS = 10
 _LIKELY = (
     frozenset(kind for kind, (rank, _) in KINDS.items() if rank <= 2)
     | ADDS_A_CASE
@@ -44,9 +46,11 @@ class Repair(Struct, frozen=True):
 
 class Climb:
     def __init__(self, attempt: Attempt, peers: list[Attempt]) -> None:
-        self.attempt, self.peers = attempt, peers
+        self.attempt, self.peers, self.joined = attempt, peers, _LIKELY
 
     def repair(self, evidence: Evidence) -> Repair | None:
+        """With few trials, only edits of the plainest kinds are joined, since others would pass them by chance."""
+        self.joined = _LIKELY if len(evidence.trials) >= _ENOUGH_TRIALS else _PLAIN
         return self._from(evidence, _BRANCHES, KINDS)
 
     def single_edit(self, evidence: Evidence, kinds: Collection[str] = KINDS) -> Candidate | None:
@@ -65,10 +69,10 @@ class Climb:
             return Repair(whole, evidence.failing, ())
         for candidate, mends in helpful[: branches[0]] if branches else ():
             following = None if evidence.experiments.is_spent else self._after(evidence, candidate)
-            later = following and following.failing and self._from(following, branches[1:], _LIKELY)
+            later = following and following.failing and self._from(following, branches[1:], self.joined)
             if later and later.rest is not None:
                 return Repair(candidate, mends, (later.first, *later.rest))
-        return Repair(*helpful[0], None) if helpful else None
+        return next((Repair(*found, None) for found in helpful if _has_more_support(*found, evidence)), None)
 
     def _survey(
         self, evidence: Evidence, candidates: list[Candidate], *, wants_help: bool
@@ -94,7 +98,11 @@ class Climb:
                 if all(trial.passed or position not in passing for position, trial in zip(few, trials, strict=True)):
                     scored.append((1 + sum(trial.passed for trial in trials), candidate))
         scored.sort(key=lambda pair: -pair[0])
-        best = [candidate for _, candidate in scored if wants_help and candidate.edit.kind in _LIKELY][:8]
+        best = [
+            candidate
+            for _, candidate in scored
+            if wants_help and candidate.edit.kind in self.joined and candidate.rank < PASSED + 0.5
+        ][:8]
         helpful, covered = [], _lines_run(evidence.trials)
         for candidate, trials in zip(best, self._try(evidence, best, everything, "lines"), strict=True):
             # Skipping the faulty code, or handing back the input, passes the easiest trials and mends nothing.
@@ -123,7 +131,9 @@ class Climb:
         after = self._after(evidence, candidate)
         if after.failing:
             return False
-        at_risk = [peer for peer in self.peers if peer.passed and evidence.experiments.follows_load]
+        lines = suspects(self.attempt, self.peers, candidate.scene.file, evidence.program)
+        is_risky = evidence.experiments.follows_load or lines.get(candidate.edit.node.lineno) == PASSED
+        at_risk = [peer for peer in self.peers if peer.passed and is_risky]
         return all(try_check(after.program, peer.index).passed for peer in at_risk)
 
     def _candidates(self, evidence: Evidence, kinds: Collection[str]) -> Iterator[Candidate]:
@@ -138,9 +148,22 @@ class Climb:
                     seen.add(edit.changes)
                     # A line is more suspect if the student wrote it, if it crashes, and if few passing trials run it.
                     alibi = sum((scene.file, statement.lineno) in ran for ran in passing) / (len(passing) + 1)
-                    doubt = 2 * (not lines[statement.lineno]) - 1.5 * (statement in crashes) + 0.4 * alibi
+                    doubt = lines[statement.lineno] - 1.5 * (statement in crashes) + 0.4 * alibi
                     rank = KINDS[edit.kind][0] + (0 if isinstance(statement, Function) else doubt)
                     yield Candidate(edit, scene, rank)
+
+
+def _has_more_support(candidate: Candidate, mends: list[int], evidence: Evidence) -> bool:
+    """An edit that only helps may do so by chance, so something else has to point the same way."""
+    kind, failure = candidate.edit.kind, evidence.traced.seen.failure
+    if kind in ADDS_A_CASE or KINDS[kind][0] > 1:
+        return kind in ADDS_A_CASE and evidence.failing[0] in mends and bool(evidence.condition_for(mends))
+    if failure and failure.frames and failure.frames[-1].line == candidate.edit.node.lineno:
+        return kind not in OF_LAYOUT and (KINDS[kind][0] == 0 or failure.kind == "TypeError")
+    if kind == "never called":
+        return failure is not None and ("method" in failure.message or "function" in failure.message)
+    is_most = 2 * len(mends) > len(evidence.failing) and len(mends) > 2
+    return evidence.failing[0] in mends and (is_most or bool(evidence.condition_for(mends)))
 
 
 def _lines_run(trials: list[Trial]) -> int:

@@ -6,12 +6,16 @@ from functools import cached_property
 from checks.base import Trial
 from checks.observation import ENDLESS, Failure
 from checks.source import functions
+from grader.diagnose.split import condition_for
 from grader.edits.code import Code
 from grader.edits.scene import Scene
 from grader.judge.attempt import Attempt, effort
 from grader.judge.experiments import Experiments, Sample
 from grader.judge.program import Program
 from grader.judge.tasks import tasks_for
+
+# The student's line; the starter's, in a function that is to be written; one in a function that has passed its checks.
+OWN, GIVEN, PASSED = 0, 2, 4
 
 _MOST_SAMPLES = 60
 _MOST_SOURCE = 200_000
@@ -34,6 +38,17 @@ class Evidence:
         symptoms = {position: _symptom(trial) for position, trial in enumerate(self.trials) if not trial.passed}
         counts = Counter(symptoms.values())
         return sorted(symptoms, key=lambda position: (-counts[symptoms[position]], _effort(self.trials[position])))
+
+    def turn_to_another_symptom(self) -> bool:
+        """Put the trials that fail in another way first, if there are any."""
+        first = _symptom(self.trials[self.failing[0]])
+        self.failing.sort(key=lambda position: _symptom(self.trials[position]) == first)
+        for stale in "traced", "scenes":
+            vars(self).pop(stale, None)
+        return _symptom(self.trials[self.failing[0]]) != first
+
+    def condition_for(self, positions: list[int]) -> str:
+        return condition_for([self.trials[p] for p in positions], [trial for trial in self.trials if trial.passed])
 
     @cached_property
     def traced(self) -> Trial:
@@ -99,19 +114,19 @@ def _effort(trial: Trial) -> tuple[int, int]:
     return effort(trial if trial.inputs or not steps else Trial(passed=False, inputs=steps[0].sets))
 
 
-def suspects(attempt: Attempt, peers: list[Attempt], file: str, program: Program | None = None) -> dict[int, bool]:
-    """The lines that may be at fault, each with whether the student wrote it. A function that has passed is not."""
-    reference, source = attempt.reference, (program or attempt.program).files[file]
+def suspects(attempt: Attempt, peers: list[Attempt], file: str, program: Program | None = None) -> dict[int, int]:
+    """The lines that may be at fault, each with how unlikely that is: OWN, GIVEN or PASSED."""
+    reference, source = attempt.reference, (program or attempt.program).files.get(file, b"")
     given = set(map(bytes.strip, reference.lesson.starter.get(file, b"").splitlines()))
-    own = {n: True for n, line in enumerate(source.splitlines(), 1) if line.strip() not in given}
+    lines = {number: OWN for number, line in enumerate(source.splitlines(), 1) if line.strip() not in given}
     tasks = {task.name for task in tasks_for(reference, attempt.index)}
     passed = (peer for peer in peers if peer.passed and peer.case.probe and len(peer.trials) > 1)
     cleared = [{task.name for task in tasks_for(reference, peer.index)} for peer in passed]
-    trusted = set().union(*(names for names in cleared if not tasks <= names))
+    trusted = set[str]().union(*(names for names in cleared if not tasks <= names))
     for name, function in functions(source).items():
-        lines = range(function.lineno, (function.end_lineno or 0) + 1)
+        own = range(function.lineno, (function.end_lineno or 0) + 1)
         if name in trusted:
-            own = {line: is_own for line, is_own in own.items() if line not in lines}
+            lines |= dict.fromkeys(lines.keys() & set(own), PASSED)
         elif name in tasks:
-            own = dict.fromkeys(lines, False) | own
-    return own
+            lines = dict.fromkeys(own, GIVEN) | lines
+    return lines

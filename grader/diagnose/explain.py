@@ -1,20 +1,20 @@
 """Weighing what the experiments have found, and choosing the one thing to say."""
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from checks.base import Trial
+from checks.observation import Frame
 from checks.values import entries
-from grader.diagnose.absence import explain_absence
+from grader.diagnose.absence import explain_absence, missing_part
 from grader.diagnose.climb import Climb, Repair
 from grader.diagnose.diagnosis import Diagnosis
 from grader.diagnose.errors import explain_failure
-from grader.diagnose.evidence import Evidence, gather, is_endless, suspects
+from grader.diagnose.evidence import OWN, PASSED, Evidence, gather, is_endless, suspects
 from grader.diagnose.known import has_the_cause_of, known_mistake
 from grader.diagnose.results import explain_results
-from grader.diagnose.split import condition_for
 from grader.diagnose.traced import seen_in_trace
 from grader.diagnose.unsteady import explain_unsteadiness
-from grader.edits.kinds import ADDS_A_CASE, KINDS, OF_LAYOUT, words_for
+from grader.edits.kinds import ADDS_A_CASE, KINDS, words_for
 from grader.judge.attempt import Attempt
 from grader.judge.experiments import Sample
 
@@ -42,26 +42,40 @@ class Explanation:
         evidence = None if absence and absence.line else gather(attempt, self.peers)
         if evidence is None:
             return _in_the_authors_words(absence or self._from_symptoms(attempt.trials), say)
+        self._show(evidence)
+        if number is not None and has_the_cause_of(number, evidence, self.peers):
+            place = self._only_suspect(evidence)
+            if not place and _can_be_mended(evidence) and (mend := self.climb.single_edit(evidence)):
+                place = mend.scene.file, mend.edit.node.lineno
+            return Diagnosis(say, "", *(place or ()))
+        found, shown = (
+            explain_unsteadiness(evidence) or self._by_experiment(evidence, absence),
+            (self.trial, self.sample),
+        )
+        if (found and found.line) or self.trial.seen.failure or not evidence.turn_to_another_symptom():
+            return found
+        self._show(evidence)
+        other = self._by_experiment(evidence, absence)
+        if other and (other.line or self.trial.seen.failure):
+            return other
+        self.trial, self.sample = shown
+        return found
+
+    def _show(self, evidence: Evidence) -> None:
         if not is_endless(smallest := evidence.trials[evidence.failing[0]]):
             self.trial, self.sample = smallest, evidence.samples[evidence.failing[0]]
-        if number is None or not has_the_cause_of(number, evidence, self.peers):
-            absence = None if self.trial.seen.failure and self.trial.seen.failure.frames else absence
-            return explain_unsteadiness(evidence) or self._by_experiment(evidence, absence)
-        place = self._only_suspect(evidence)
-        if not place and _can_be_mended(evidence) and (found := self.climb.single_edit(evidence)):
-            place = found.scene.file, found.edit.node.lineno
-        return Diagnosis(say, "", *(place or ()))
 
     def _by_experiment(self, evidence: Evidence, absence: Diagnosis | None) -> Diagnosis | None:
+        failure = self.trial.seen.failure
+        absence = None if (failure.frames if failure else missing_part(self.trial) is None) else absence
         traced = next(filter(None, (seen_in_trace(scene, evidence.traced) for scene in evidence.scenes)), None)
-        repair = self.climb.repair(evidence) if _can_be_mended(evidence) else None
-        if repair and (repair.rest is not None or _has_more_support(repair, evidence, traced)):
+        if _can_be_mended(evidence) and (repair := self.climb.repair(evidence)):
             return self._from_repair(repair, evidence, traced or absence)
         pooled = zip(evidence.trials, evidence.samples, strict=True)
         found = traced or absence or self._from_symptoms([t for t, one in pooled if one.case is self.sample.case])
-        if found is None and (condition := _condition(evidence, evidence.failing)):
+        if found is None and (condition := evidence.condition_for(evidence.failing)):
             found = Diagnosis(f"Your code is right unless {condition}.", f"wrong when {condition}")
-        if found and not found.line and not self.trial.seen.failure and (place := self._only_suspect(evidence)):
+        if found and not found.line and not failure and (place := self._only_suspect(evidence)):
             return replace(found, file=place[0], line=place[1])
         return found
 
@@ -69,24 +83,21 @@ class Explanation:
         """The student's own line, if just one of them has run."""
         ran = {place for position in evidence.failing for place in evidence.trials[position].seen.trace.lines}
         own = {file: suspects(self.attempt, self.peers, file) for file in {file for file, _ in ran}}
-        found = [(file, line) for file, line in ran if own[file].get(line)]
+        found = [(file, line) for file, line in ran if own[file].get(line) == OWN]
         return found[0] if len(found) == 1 else None
 
     def _from_repair(self, repair: Repair, evidence: Evidence, traced: Diagnosis | None) -> Diagnosis:
         edit, scene, failure = repair.first.edit, repair.first.scene, self.trial.seen.failure
         found = Diagnosis(words_for(edit, scene.code), edit.kind, scene.file, edit.node.lineno)
         is_the_crash = bool(failure and failure.frames and failure.frames[-1].line == found.line)
-        is_about_empty = bool(
-            traced and "empt" in traced.kind and KINDS[edit.kind][0] > 1 and edit.kind != "exact test"
-        )
-        if traced and (edit.kind in (*ADDS_A_CASE, traced.kind) or is_about_empty):
+        if traced and _says_it_better(traced, edit.kind, has_crashed=failure is not None):
             found = replace(traced, file=traced.file or scene.file, line=traced.line or found.line)
         elif failure and failure.kind in _NAME_ERRORS and is_the_crash and edit.kind.startswith("wrong"):
             meant = edit.changes[0][2] if edit.kind == "wrong variable" else ""
             found = replace(found, text=explain_failure(failure, meant=meant) or found.text, kind="unknown name")
         elif not failure and self.trial.reason:
             found = replace(found, text=f"{self.trial.reason} {found.text}")
-        elif "empty" not in found.text and (condition := _condition(evidence, repair.mends)):
+        elif "empty" not in found.text and (condition := evidence.condition_for(repair.mends)):
             opening = "This is right unless" if repair.rest == () else "It goes wrong when"
             found = replace(found, text=f"{opening} {condition}. {found.text}")
         return found if repair.rest == () else replace(found, text=f"{found.text} There is another mistake too.")
@@ -96,6 +107,13 @@ class Explanation:
         text = trial.reason
         if failure and not text:
             text = explain_failure(failure, has_input=bool(probe and probe.trials[0].stdin is not None))
+            *callers, (file, line, function) = (astuple(frame) for frame in failure.frames or [Frame("", 0, "")])
+            if (
+                (callers or self.attempt.evaluation)
+                and function.isidentifier()
+                and suspects(self.attempt, self.peers, file).get(line, PASSED) == PASSED
+            ):
+                text = f"`{function}` fails on what your code hands to it. {text}".strip()
         elif not text and self.attempt.check.exact:
             text = explain_results(trial, trials, is_printed=self.attempt.check.reads_output)
         return Diagnosis(text, "unknown name" if failure and failure.kind in _NAME_ERRORS else "") if text else None
@@ -105,17 +123,12 @@ def _in_the_authors_words(found: Diagnosis | None, say: str) -> Diagnosis | None
     return replace(found or Diagnosis(""), text=say, kind="") if say else found
 
 
-def _has_more_support(repair: Repair, evidence: Evidence, traced: Diagnosis | None) -> bool:
-    """An edit that only helps may do so by chance, so something else has to point the same way."""
-    kind, failure = repair.first.edit.kind, evidence.traced.seen.failure
-    if kind in ADDS_A_CASE:
-        return bool(repair.mends and traced)
-    if KINDS[kind][0] > 1:
-        return False
-    if failure and failure.frames and failure.frames[-1].line == repair.first.edit.node.lineno:
-        return kind not in OF_LAYOUT and (KINDS[kind][0] == 0 or failure.kind == "TypeError")
-    is_most = 2 * len(repair.mends) > len(evidence.failing) and len(repair.mends) > 2
-    return evidence.failing[0] in repair.mends and (is_most or bool(_condition(evidence, repair.mends)))
+def _says_it_better(traced: Diagnosis, kind: str, *, has_crashed: bool) -> bool:
+    """Whether what the trace shows is nearer to the cause than the edit of this kind that mends it."""
+    if kind in ADDS_A_CASE or traced.kind in (kind, "attribute", "local", "name reused"):
+        return True
+    is_cause = "empt" in traced.kind or (has_crashed and traced.kind == "looped while changed")
+    return is_cause and KINDS[kind][0] > 1 and kind not in ("exact test", "missing break")
 
 
 def _can_be_mended(evidence: Evidence) -> bool:
@@ -123,7 +136,3 @@ def _can_be_mended(evidence: Evidence) -> bool:
     wanted = {entry for trial in evidence.trials for entry in entries(trial.wanted)[:9]}
     is_distinctive = any(len(repr(trial.wanted)) > 8 for trial in evidence.trials)
     return len(evidence.trials) >= 3 or len(wanted) >= 3 or is_distinctive or bool(evidence.traced.seen.failure)
-
-
-def _condition(evidence: Evidence, positions: list[int]) -> str:
-    return condition_for([evidence.trials[p] for p in positions], [trial for trial in evidence.trials if trial.passed])

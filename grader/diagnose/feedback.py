@@ -12,7 +12,7 @@ from checks.text import visible
 from grader.course.submission import Submission
 from grader.diagnose.absence import explain_absence
 from grader.diagnose.errors import explain_limit, explain_obstacle
-from grader.diagnose.evidence import suspects
+from grader.diagnose.evidence import PASSED, suspects
 from grader.diagnose.explain import Explanation
 from grader.diagnose.shown import rows_for
 from grader.judge.attempt import Attempt
@@ -98,7 +98,9 @@ def _places(explanation: Explanation, file: str, submission: Submission) -> list
     failure = None if trial.passed else trial.seen.failure
     frames = [(f.file, f.line) for f in failure.frames if f.file in submission.files] if failure else []
     # A crash in the lesson's code, or in a function that has passed, comes from what was handed to it.
-    own = [(file, line) for file, line in frames if line in suspects(attempt, explanation.peers, file)]
+    own = [
+        (file, line) for file, line in frames if suspects(attempt, explanation.peers, file).get(line, PASSED) < PASSED
+    ]
     cause = own[-1:] or frames[-1:] or ([(file, trial.line)] if trial.line else [])
     if found and found.line:
         cause = [(found.file or file, found.line)]

@@ -60,7 +60,7 @@ def _what_ran(check: Check, trial: Trial, inputs: Inputs) -> tuple[str, Inputs]:
 def _results(trial: Trial) -> Iterator[tuple[str, str]]:
     """Of a large result, only the part around the first difference."""
     found, yours, wanted, depth = trial.difference, trial.yours, trial.wanted, 0
-    while found and depth < len(found.path) and size(wanted) > _FEW and not isinstance(wanted, str):
+    while found and depth < len(found.path) and _is_long(wanted, is_part=depth > 0):
         yours, wanted = (_at(value, found.path[depth]) for value in (yours, wanted))
         depth += 1
     place = f"{index(found.path[:depth])} is " if found and depth else ""
@@ -68,8 +68,12 @@ def _results(trial: Trial) -> Iterator[tuple[str, str]]:
     for label, value in ("yours", yours), ("wanted", wanted):
         is_outlined = isinstance(value, Array) and size(value) > _FEW and found and found.kind != "number"
         yield label, place + (describe(value) if is_outlined else show(value, digits=digits))
-    if found and not trial.detail and (where := where_they_differ(found, trial.wanted)):
+    if found and not trial.detail and (where := where_they_differ(found, trial.wanted, digits)):
         yield "differ", visible(where)
+
+
+def _is_long(value: Value, *, is_part: bool) -> bool:
+    return isinstance(value, Array | Group) and (size(value) > _FEW or (is_part and "\n" in show(value)))
 
 
 def _at(value: Value, key: Value) -> Value:

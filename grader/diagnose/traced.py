@@ -3,11 +3,12 @@
 import ast
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from checks.base import Trial
 from checks.observation import Inputs, Step
 from checks.show import describe
-from checks.source import changed_names, mentions
+from checks.source import bound_names, changed_names, is_builtin, mentions
 from checks.values import Group, class_of, length
 from grader.diagnose.diagnosis import Diagnosis
 from grader.diagnose.evidence import is_endless
@@ -18,7 +19,9 @@ Found = Iterator[tuple[str, ast.stmt, str]]  # a kind, a place and the words
 
 
 def seen_in_trace(scene: Scene, trial: Trial) -> Diagnosis | None:
-    detectors = [_stuck_loop] if is_endless(trial) else _OF_A_RUN_THAT_ENDS
+    detectors = (
+        [_stuck_loop, _stuck_recursion] if is_endless(trial) or scene.raised("RecursionError") else _OF_A_RUN_THAT_ENDS
+    )
     for detector in detectors:
         for kind, statement, text in detector(scene, trial):
             return Diagnosis(text, kind, scene.file, statement.lineno)
@@ -51,6 +54,36 @@ def _stuck_loop(scene: Scene, _: Trial) -> Found:
             yield "endless loop", loop, "This loop comes back to the same values again and again, so it never ends."
 
 
+def _stuck_recursion(scene: Scene, _: Trial) -> Found:
+    open_calls: dict[int, Step] = {}
+    for before, step in pairwise([*scene.steps[:1], *scene.steps]):
+        if step.event == "return":
+            open_calls.pop(step.call, None)
+        elif step.event == "call" and not any(map(class_of, step.sets.values())):
+            is_repeat = any((call.frame, call.sets) == (step.frame, step.sets) for call in open_calls.values())
+            if is_repeat and (statement := scene.code.statement_at(before.frame.line)):
+                text = f"`{step.frame.function}` calls itself here with the same arguments again, so it never ends."
+                yield "endless recursion", statement, text
+            open_calls[step.call] = step
+
+
+def _name_reused(scene: Scene, trial: Trial) -> Found:
+    crash = scene.code.statement_at(scene.crashes[-1].line) if scene.raised("not callable") and scene.crashes else None
+    names = (
+        {
+            node.func.id
+            for node in scene.code.expressions(crash)
+            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
+        }
+        if crash
+        else set()
+    )
+    for step, statement, _before in _lines(scene):
+        for name in sorted(names & step.sets.keys() & bound_names(statement)):
+            if (name in scene.functions or is_builtin(name)) and not class_of(step.sets[name]):
+                yield "name reused", statement, f"`{name}` was a function, but this line gives its name to a variable."
+
+
 def _has_none(trial: Trial) -> bool:
     failure = trial.seen.failure
     return "NoneType" in failure.message if failure else trial.yours is None and trial.wanted is not None
@@ -74,7 +107,7 @@ def _none_from_a_call(scene: Scene, trial: Trial) -> Found:
 
 
 def _shrinking_list(scene: Scene, trial: Trial) -> Found:
-    is_past_the_end = _raised(trial, "IndexError")
+    is_past_the_end = scene.raised("IndexError")
     for step, statement, before in _lines(scene) if is_past_the_end or not trial.seen.failure else ():
         shrunk = [name for name, value in step.sets.items() if (length(value) or 0) < (length(before.get(name)) or 0)]
         for loop in (outer for outer in scene.code.around(statement) if isinstance(outer, ast.For) and shrunk):
@@ -109,7 +142,7 @@ def _empty_case_not_reached(scene: Scene, trial: Trial) -> Found:
                     f"The test for an empty `{name}` is inside the loop, and the loop runs no times when it is empty."
                 )
                 yield "empty case inside the loop", test, text
-            elif crash and crash.lineno < test.lineno and name in mentions(crash) and _raised(trial, "IndexError"):
+            elif crash and crash.lineno < test.lineno and name in mentions(crash) and scene.raised("IndexError"):
                 text = f"`{code.quote(crash)}` reads from `{name}` before the test for an empty `{name}` further down."
                 yield "empty case too late", crash, text
 
@@ -121,13 +154,9 @@ def _tests_for_nothing(test: ast.expr, name: str) -> bool:
     return name in mentions(test) and not is_indexed and (has_blank or ast.unparse(test) == f"not {name}")
 
 
-def _raised(trial: Trial, kind: str) -> bool:
-    return trial.seen.failure is not None and trial.seen.failure.kind == kind
-
-
 def _past_the_end(scene: Scene, trial: Trial) -> Found:
     code = scene.code
-    for step, statement, before in list(_lines(scene))[-1:] if _raised(trial, "IndexError") else ():
+    for step, statement, before in list(_lines(scene))[-1:] if scene.raised("IndexError") else ():
         for node in code.expressions(statement) if step.frame in scene.crashes[-1:] else ():
             if not isinstance(node, ast.Subscript) or (count := length(before.get(code.text(node.value)))) is None:
                 continue
@@ -200,4 +229,4 @@ def _no_return(scene: Scene, trial: Trial) -> Found:
 
 
 _OF_A_RUN_THAT_ENDS = [_empty_case_not_reached, _none_from_a_call, _shrinking_list, _past_the_end, _loop_cut_short]
-_OF_A_RUN_THAT_ENDS += [_order_lost, _no_return]
+_OF_A_RUN_THAT_ENDS += [_name_reused, _order_lost, _no_return]

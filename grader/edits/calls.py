@@ -66,14 +66,14 @@ def call_edits(node: ast.Call, scene: Scene) -> Iterator[Edit]:
             kind,
             [*arguments, more] if "=" in more else [*arguments[: len(node.args)], more, *arguments[len(node.args) :]],
         )
-    if scene.failure and len(node.args) > 1:
+    if scene.raised("TypeError") and len(node.args) > 1:
         yield call("ungrouped arguments", [f"({', '.join(arguments)})"])
-    if scene.failure and not isinstance(node.func, ast.Lambda):
+    if scene.raised("not callable"):
         yield scene.edit(
             "round brackets for an index", node, f"{function}[{', '.join(arguments)}]", code.quote(node.func)
         )
         yield scene.edit("missing times", node, f"{function} * ({', '.join(arguments)})", code.quote(node.func))
-        if not arguments:
+        if not arguments and isinstance(node.func, ast.Attribute):
             yield scene.edit("not a function", node, function, name)
     if name == "set" and len(arguments) == 1:
         yield scene.edit("order lost in a set", node, f"dict.fromkeys({arguments[0]})")
@@ -110,5 +110,5 @@ def _missing_arguments(node: ast.Call, scene: Scene) -> Iterator[tuple[str, str]
                 yield "whole items compared", f"key=lambda item: item[{index}]{order}"
     if name == "pop" and not node.args:
         yield "taken from the wrong end", "0"
-    if scene.failure and "argument" in scene.failure.message:
+    if scene.raised("argument"):
         yield from (("missing argument", other) for other in scene.variables(node))

@@ -8,6 +8,7 @@ from itertools import combinations, pairwise
 from checks.observation import EditedCode
 from checks.source import Function, defined_names, mentions
 from grader.edits.expressions import expression_edits
+from grader.edits.kinds import KINDS
 from grader.edits.scene import Edit, Scene
 from grader.edits.statements import function_edits, statement_edits
 
@@ -28,7 +29,7 @@ def edits_in(scene: Scene, lines: Collection[int], *, of_expressions: bool) -> I
                 start, end, text = edit.changes[0]
                 alike.setdefault((edit.kind, scene.code.source[start:end], text), []).append((statement, edit))
                 twin = (edit.kind, counts[edit.kind], shape, scene.code.parents[statement])
-                alike.setdefault(twin, []).append((statement, edit))
+                alike.setdefault(twin[:2] if KINDS[edit.kind][0] <= 1 else twin, []).append((statement, edit))
     for group in alike.values():
         if len(group) > 1 and (joined := together([edit for _, edit in group])):
             yield min(group, key=lambda pair: pair[1].changes)[0], joined

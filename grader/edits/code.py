@@ -49,7 +49,7 @@ class Code:
         return found
 
     def expressions(self, statement: ast.stmt) -> list[ast.expr]:
-        """Those of the statement itself, outermost first, without the blocks below it."""
+        """Those of the statement itself, as they are written, without the blocks below it."""
         nodes: list[ast.AST] = [statement]
         for node in nodes:
             for child in ast.iter_child_nodes(node):
@@ -58,7 +58,7 @@ class Code:
                 ):
                     self.parents[child] = node
                     nodes.append(child)
-        return [node for node in nodes if isinstance(node, ast.expr)]
+        return sorted((node for node in nodes if isinstance(node, ast.expr)), key=lambda n: (n.lineno, n.col_offset))
 
     def around(self, node: ast.AST) -> Iterator[ast.AST]:
         while node := self.parents.get(node):  # type: ignore[assignment]

@@ -143,7 +143,7 @@ def _constant(node: ast.Constant, scene: Scene) -> Iterator[Edit]:
                 yield scene.edit("answer without a test", node, f"{name} {test}", name)
     elif isinstance(value, int | float):
         is_signed = isinstance(scene.code.parents[node], ast.UnaryOp)
-        for name in names if not is_signed else ():
+        for name in names if not is_signed and called(scene.code.parents[node]) != "round" else ():
             sort = scene.sort_of(name)
             sizes = {
                 "array": ["len({})", "{}.shape[1]"],
@@ -173,10 +173,13 @@ def _indexing(node: ast.Subscript, scene: Scene) -> Iterator[Edit]:
         lower, upper, step = (code.operand(part) if part else "" for part in (index.lower, index.upper, index.step))
         ends = [(upper, lower), ("", upper), (lower, ""), (lower or "1", upper), (lower, upper or "-1")]
         ends += [(lower, f"{lower} + {upper}")] if lower and upper else []
+        yield Edit("wrong slice", node, (code.replace(index, "::-1"),))
         for first, last in ends:
-            yield scene.edit("wrong slice", node, f"{owner}[{first}:{last}:{step}]")
+            yield Edit("wrong slice", node, (code.replace(index, f"{first}:{last}:{step}"),))
         return
-    if scene.failure:
+    if isinstance(node.value, ast.List) and isinstance(code.parents[node], ast.List):
+        yield Edit("missing comma", node, ((*code.span(node), f"{owner}, [{text}]"),))
+    if scene.raised("not subscriptable"):
         yield scene.edit("square brackets for a call", node, f"{owner}({text})", code.quote(node.value))
     if not isinstance(index, ast.Tuple):
         for sliced in f":{text}", f"{text}:":
@@ -212,7 +215,7 @@ def _other_names(node: ast.Name | ast.Attribute, scene: Scene, kind: str) -> Ite
                 yield scene.edit("wrong attribute", node, f"{owner}.{other}", node.attr)
         if isinstance(node.ctx, ast.Load):
             yield scene.edit("extra transpose" if node.attr == "T" else "extra attribute", node, owner, node.attr)
-            if node.attr in scene.variables(node):
+            if node.attr in scene.variables(node) and scene.raised(f"'{node.attr}'"):
                 yield scene.edit("extra self", node, node.attr, node.attr)
         return
     others = [name for name in scene.variables(node) if name != node.id]
@@ -240,15 +243,23 @@ def _wrapped(node: ast.expr, parent: ast.AST, scene: Scene) -> Iterator[Edit]:
     may_be_array = scene.has_arrays and sort in ("array", "")
     is_joined = isinstance(getattr(parent, "op", None), ast.Add) or called(parent) in ("extend", "list", "tuple")
     wraps = {
-        "off by one": ["{} + 1", "{} - 1"] if (is_position or is_result) and sort in ("number", "") else [],
+        "off by one": ["{} + 1", "{} - 1"]
+        if (is_position or is_result or (is_operand and sort == "number")) and sort in ("number", "")
+        else [],
         "wrong sign": ["-{}"] if is_operand and sort in ("number", "array", "") else [],
-        "item for a list": ["[{}]", "({},)"] if is_joined else [],
+        "item for a list": ["[{}]", "({},)"] if is_joined and not isinstance(node, ast.List | ast.BinOp) else [],
         "never called": ["{}()"] if is_named and sort in ("object", "") else [],
+        "never rounded": ["round({})", "round({}, 1)", "round({}, 2)", "int({})"]
+        if is_result and sort != "list"
+        else [],
+        "repeats kept": ["set({})"] if isinstance(parent, ast.Call) and sort in ("list", "text") else [],
         "object for its attribute": [
             f"{{}}.{name}" for name in scene.attributes if is_named and sort in ("object", "")
         ],
         "whole for a part": ["{}[0]", "{}[1]", "{}[-1]"] if sort in ("list", "array", "") and not is_looped else [],
-        "list for an array": [f"{scene.numpy}.array({{}})"] if scene.failure and is_operand and sort == "list" else [],
+        "list for an array": [f"{scene.numpy}.array({{}})"]
+        if scene.raised("Error") and is_operand and sort == "list"
+        else [],
         "missing transpose": ["{}.T"] if may_be_array and is_operand else [],
         "wrong shape": ["{}.reshape(-1, 1)", "{}.ravel()", "{}.reshape(1, -1)"] if may_be_array and is_operand else [],
         "never added up": ["sum({})"] if is_result and sort != "number" else [],

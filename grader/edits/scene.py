@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from checks.observation import Inputs, Observation
-from checks.source import Function, defined_names, is_builtin
+from checks.source import Function, bound_names, defined_names, is_builtin
 from checks.values import Array, Group, class_of
 from grader.edits.code import Change, Code, Placed
 
@@ -34,12 +34,17 @@ class Scene:
             self.values |= {name: value for name, value in step.sets.items() if value is not None}
             if step.event == "call":
                 self.arguments = step.sets | self.arguments
+        self.may_have_none = self.failure is None or self.raised("None")
         self.has_arrays = any(isinstance(value, Array) for value in self.values.values())
         self.numpy = "__import__('numpy')"
         self._scopes: dict[ast.AST, tuple[list[str], list[str]]] = {}
 
     def edit(self, kind: str, node: Placed, text: str, subject: str = "") -> Edit:
         return Edit(kind, node, (self.code.replace(node, text),), subject)
+
+    def raised(self, words: str) -> bool:
+        """Whether the run ended in an exception whose class or message has these words."""
+        return self.failure is not None and words in f"{self.failure.kind}: {self.failure.message}"
 
     def sort_of(self, node: ast.expr | str) -> Sort:
         if isinstance(node, ast.Constant):
@@ -79,6 +84,22 @@ class Scene:
 
     def is_undefined(self, node: ast.Name) -> bool:
         return node.id not in self.variables(node) and node.id not in self.top_names and not is_builtin(node.id)
+
+    @cached_property
+    def changed_in_place(self) -> dict[str, ast.stmt]:
+        """The containers that changed under their name, each with the first statement that did it."""
+        found: dict[str, ast.stmt] = {}
+        for step in (step for step in self.steps if step.event == "line" and step.sets):
+            statement = self.code.statement_at(step.frame.line)
+            targets = [
+                *getattr(statement, "targets", ()),
+                *([statement.target] if isinstance(statement, ast.For) else ()),
+            ]
+            bound = {name for target in targets for name in bound_names(target)}
+            for name in step.sets.keys() - bound:
+                if statement and self.sort_of(name) in ("list", "array", "dict"):
+                    found.setdefault(name, statement)
+        return dict(sorted(found.items()))
 
     @cached_property
     def top_names(self) -> set[str]:

@@ -37,13 +37,16 @@ def _rewritten(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
                 yield scene.edit("result thrown away", node, f"{keeper} {code.text(value)}")
         case ast.Assign([target], value):
             left, right = code.text(target), code.text(value)
-            if any(isinstance(outer, Loop) for outer in code.around(node)) or not isinstance(target, ast.Name):
+            is_repeated = any(isinstance(outer, Loop) for outer in code.around(node)) or not isinstance(
+                target, ast.Name
+            )
+            if is_repeated and left not in map(code.text, code.expressions(node)[1:]):
                 yield from (scene.edit("overwritten", node, f"{left} {symbol}= {right}", left) for symbol in "+*-&|")
             if isinstance(value, ast.Name | ast.Attribute | ast.Subscript):
                 yield scene.edit("backward assignment", node, f"{right} = {left}", left)
             if isinstance(value, ast.Name) and scene.sort_of(value) in ("list", "array", "dict"):
                 yield scene.edit("alias", node, f"{left} = __import__('copy').copy({right})", left)
-            if isinstance(target, ast.Attribute | ast.Name) and isinstance(value, ast.Call):
+            if isinstance(target, ast.Attribute | ast.Name) and isinstance(value, ast.Call) and scene.may_have_none:
                 yield scene.edit("None from a call", node, right, called(value))
         case ast.AugAssign(target, op, value):
             left, right, symbol = code.text(target), code.operand(value), SYMBOLS.get(type(op), "")
@@ -59,7 +62,7 @@ def _rewritten(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
                 yield Edit("elif for if", node, ((start, start + 4, "if"),))
         case ast.Break() | ast.Continue():
             yield scene.edit("break for continue", node, "continue" if isinstance(node, ast.Break) else "break")
-    if isinstance(node, ast.Assign | ast.Return) and isinstance(call := node.value, ast.Call):
+    if isinstance(node, ast.Assign | ast.Return) and isinstance(call := node.value, ast.Call) and scene.may_have_none:
         if isinstance(call.func, ast.Attribute) and scene.sort_of(call.func.value) in ("list", "dict", "array"):
             owner = code.text(call.func.value)
             yield Edit(
@@ -112,7 +115,14 @@ def _completed(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
         for result in _results(function, scene):
             yield Edit("no case for the loop's end", node, (code.insert_after(node, f"else: return {result}"),))
     targets: list[ast.expr] = [node.target] if isinstance(node, ast.AugAssign) else []
-    targets += [name for name in code.expressions(node) if isinstance(name, ast.Name) and scene.is_undefined(name)]
+    targets += [
+        name
+        for name in code.expressions(node)
+        if isinstance(name, ast.Name)
+        and scene.is_undefined(name)
+        and function
+        and name.id in changed_names(ast.Module(function.body, []))
+    ]
     if isinstance(node, ast.Assign) and code.text(node.targets[0]) in map(code.text, code.expressions(node)[1:]):
         targets.append(node.targets[0])
     if function:
@@ -132,17 +142,28 @@ def function_edits(function: Function, scene: Scene) -> Iterator[Edit]:
     parameters = [parameter for parameter in function.args.args if parameter.arg != "self"]
     for first, second in zip(parameters, parameters[1:], strict=False):
         yield Edit("swapped parameters", function, (code.replace(first, second.arg), code.replace(second, first.arg)))
+    yield from _copies(function, inner, scene)
     crash = code.statement_at(scene.failure.frames[-1].line) if scene.failure and scene.failure.frames else None
     place = crash if crash in inner else next((line for line in inner if isinstance(line, Loop)), function)
     for name in (parameter.arg for parameter in parameters):
-        if scene.sort_of(name) in ("list", "array", "dict"):
-            copied = code.insert_before(function.body[0], f"{name} = __import__('copy').deepcopy({name})")
-            for line in [line for line in inner if name in changed_names(line) and not hasattr(line, "body")][:1]:
-                yield Edit("input modified", line, (copied,), name)
         value = scene.arguments.get(name)
         for result in _BLANKS if value in ("", 0) or (isinstance(value, Group) and not value.items) else ():
             guard = code.insert_before(function.body[0], f"if not {name}: return {result}")
             yield Edit("no case for zero" if value == 0 else "no empty case", place or function, (guard,), name)
+
+
+def _copies(function: Function, inner: list[ast.stmt], scene: Scene) -> Iterator[Edit]:
+    """Work on copies of what the function is handed and then changes."""
+    code, changes = scene.code, {}
+    for name in (name for name, statement in scene.changed_in_place.items() if statement in inner):
+        copy = f"{name} = __import__('copy').copy({name})"
+        if name in (parameter.arg for parameter in function.args.args):
+            changes[name] = code.insert_before(function.body[0], copy)
+        for line in inner:
+            if isinstance(line, ast.Assign) and isinstance(line.value, ast.Attribute) and name in changed_names(line):
+                changes[name] = code.insert_after(line, copy)
+    for name in list(changes)[:1]:
+        yield Edit("input modified", scene.changed_in_place[name], tuple(changes.values()), name)
 
 
 def _results(function: Function, scene: Scene) -> list[str]:

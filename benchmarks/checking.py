@@ -13,7 +13,7 @@ WRONG = {
     "a known mistake": ("self.value = np.dot(inputs, weights)", "bias never"),
     "a general mistake": ("self.value = -np.dot(inputs, weights) - bias", "opposite sign"),
     "an exception": ("self.value = sum(inputs * weights)", "lists do no"),
-    "a small edit found": ("self.value = sum(x - w for x, w in zip(inputs, weights)) + bias", "one small"),
+    "a small edit found": ("self.value = sum(x - w for x, w in zip(inputs, weights)) + bias", "wrong operation"),
     "no small edit found": ("self.value = sum(x * x - w / 3 + x * w * 7 for x, w in zip(inputs, weights))", "not the"),
 }
 

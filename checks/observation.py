@@ -87,7 +87,8 @@ class Experiment(Struct, frozen=True, kw_only=True, tag="experiment"):
     most_steps: int  # lines that one trial may run
     follows_load: bool  # the file's top level is part of what is tried, so each run loads it anew
     detail: Detail = "count"
-    followed: tuple[str, ...] = ()  # with `lines`, the first call of one of these functions is noted too
+    ignored: tuple[tuple[str, int], ...] = ()  # the lesson's own functions, by file and first line
+    followed: tuple[str, ...] = ()  # with `lines`, the first call of one of these plain functions is noted too
 
 
 Probe = RunScript | Evaluate | Differentiate | Draw | Experiment

@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 LESSONS = ROOT / "lessons"
 LEARN = str(Path(sys.executable).with_name("learn"))
-COMMAND = [LEARN] if os.path.exists(LEARN) else [sys.executable, "-m", "cli"]
+COMMAND = [LEARN] if os.path.exists(LEARN) else [sys.executable, "-m", "learn_grader"]
 LINEAR = "self.value = np.dot(inputs, weights) + bias"
 
 

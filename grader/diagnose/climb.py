@@ -8,7 +8,7 @@ from checks.base import Trial
 from checks.observation import Detail
 from checks.source import Function
 from checks.values import entries, grid, walk
-from grader.diagnose.evidence import PASSED, Evidence, is_endless, suspects
+from grader.diagnose.evidence import GIVEN, OWN, PASSED, Evidence, is_endless, suspects
 from grader.edits.candidates import edited_code, edits_in, pairs_of
 from grader.edits.kinds import ADDS_A_CASE, KINDS, OF_LAYOUT
 from grader.edits.scene import Edit, Scene
@@ -16,7 +16,7 @@ from grader.judge.attempt import Attempt, try_check
 
 _BATCH = 32
 _MOST_EDITS = 900  # of one version
-_BRANCHES = (3, 1)  # how many helpful edits are followed up, after no edit and after one
+_BRANCHES = (2, 1)  # how many helpful edits are followed up, after no edit and after one
 # Given several edits, far-fetched ones would mend anything by chance.
 _PLAIN = frozenset(kind for kind, (rank, _) in KINDS.items() if rank <= 1) | ADDS_A_CASE | {"wrong variable"}
 _ENOUGH_TRIALS = 10
@@ -60,59 +60,69 @@ class Climb:
     def _from(self, evidence: Evidence, branches: tuple[int, ...], kinds: Collection[str]) -> Repair | None:
         candidates = sorted(self._candidates(evidence, kinds), key=lambda candidate: candidate.rank)[:_MOST_EDITS]
         whole, helpful = self._survey(evidence, candidates, wants_help=bool(branches))
-        if candidates and not whole and branches == _BRANCHES and not any(mends for _, mends in helpful):
+        if whole:
+            return Repair(whole, evidence.failing, ())
+        partial = None
+        for position, candidate in enumerate(helpful):
+            is_followed_up = position < branches[0] and not evidence.experiments.is_spent
+            if not is_followed_up and (partial or branches != _BRANCHES or candidate.edit.kind not in _PLAIN):
+                continue
+            after = self._after(evidence, candidate)
+            if not after.failing or set(after.failing) - set(evidence.failing):
+                continue
+            mends = [position for position in evidence.failing if position not in after.failing]
+            later = self._from(after, branches[1:], self.joined) if is_followed_up else None
+            if later and later.rest is not None:
+                return Repair(candidate, mends, (later.first, *later.rest))
+            if partial is None and _has_more_support(candidate, mends, evidence):
+                partial = Repair(candidate, mends, None)
+        if candidates and branches == _BRANCHES and not partial and not evidence.traced.seen.failure:
             scene = candidates[0].scene
             pairs = [Candidate(pair, scene, 0) for pair in pairs_of([c.edit for c in candidates if c.scene is scene])]
             if pair := self._survey(evidence, pairs, wants_help=False)[0]:
                 return Repair(pair, [], (pair,))
-        if whole:
-            return Repair(whole, evidence.failing, ())
-        for candidate, mends in helpful[: branches[0]] if branches else ():
-            following = None if evidence.experiments.is_spent else self._after(evidence, candidate)
-            later = following and following.failing and self._from(following, branches[1:], self.joined)
-            if later and later.rest is not None:
-                return Repair(candidate, mends, (later.first, *later.rest))
-        return next((Repair(*found, None) for found in helpful if _has_more_support(*found, evidence)), None)
+        return partial
 
     def _survey(
         self, evidence: Evidence, candidates: list[Candidate], *, wants_help: bool
-    ) -> tuple[Candidate | None, list[tuple[Candidate, list[int]]]]:
-        """An edit that mends everything, or else those that help, the best first, with the trials that they mend.
+    ) -> tuple[Candidate | None, list[Candidate]]:
+        """An edit that mends everything, or else those that help, the best first.
 
         Each edit is tried on one failing trial, the survivors on a few more, and only the last on all.
         """
-        target, everything = evidence.failing[0], list(range(len(evidence.trials)))
-        passing = [position for position in everything if evidence.trials[position].passed]
-        few = sorted({*_spread(evidence.failing[1:]), *_spread(passing)})
+        target = evidence.failing[0]
+        passing = [position for position, trial in enumerate(evidence.trials) if trial.passed]
+        few = sorted({*_spread(evidence.failing[1:], 2), *_spread(passing, 2)})
         scored: list[tuple[float, Candidate]] = []
         for start in range(0, len(candidates), _BATCH):
             if evidence.experiments.is_spent:
                 break
             batch = candidates[start : start + _BATCH]
             tried = [(c, trials[0]) for c, trials in zip(batch, self._try(evidence, batch, [target]), strict=True)]
-            scored += ((gain, c) for c, trial in tried if (gain := _progress(evidence.trials[target], trial)))
+            likely = ((c, trial) for c, trial in tried if wants_help and c.edit.kind in self.joined)
+            scored += ((gain, c) for c, trial in likely if (gain := _progress(evidence.trials[target], trial)))
             survivors = [candidate for candidate, trial in tried if trial.passed]
             for candidate, trials in zip(survivors, self._try(evidence, survivors, few), strict=True):
                 if all(trial.passed for trial in trials) and self._mends_all(evidence, candidate):
                     return candidate, []
-                if all(trial.passed or position not in passing for position, trial in zip(few, trials, strict=True)):
+                keeps = all(t.passed or position not in passing for position, t in zip(few, trials, strict=True))
+                if keeps and wants_help and candidate.edit.kind in self.joined:
                     scored.append((1 + sum(trial.passed for trial in trials), candidate))
-        scored.sort(key=lambda pair: -pair[0])
         best = [
-            candidate
-            for _, candidate in scored
-            if wants_help and candidate.edit.kind in self.joined and candidate.rank < PASSED + 0.5
-        ][:8]
-        helpful, covered = [], _lines_run(evidence.trials)
-        for candidate, trials in zip(best, self._try(evidence, best, everything, "lines"), strict=True):
-            # Skipping the faulty code, or handing back the input, passes the easiest trials and mends nothing.
-            if all(trials[position].passed for position in passing) and _lines_run(trials) >= covered:
-                mends = [position for position in evidence.failing if trials[position].passed]
-                gain = sum(_progress(evidence.trials[position], trials[position]) for position in evidence.failing)
-                gain += sum(0.1 if _wants_its_input(trials[position]) else 1 for position in mends)
-                helpful.append((gain, candidate, mends))
-        helpful.sort(key=lambda found: -found[0] * 0.85 ** found[1].rank)
-        return None, [(candidate, mends) for _, candidate, mends in helpful]
+            candidate for _, candidate in sorted(scored, key=lambda pair: -pair[0]) if candidate.rank < PASSED + 0.5
+        ]
+        return None, self._by_gain(evidence, best[:8])
+
+    def _by_gain(self, evidence: Evidence, candidates: list[Candidate]) -> list[Candidate]:
+        """Skipping the faulty code, or handing back the input, passes the easiest trials and gains nothing."""
+        some, gains = sorted(set(_spread(evidence.failing, 6))), []
+        before = [evidence.trials[position] for position in some]
+        for candidate, trials in zip(candidates, self._try(evidence, candidates, some, "lines"), strict=True):
+            if _lines_run(trials) >= _lines_run(before) or candidate.edit.kind in ADDS_A_CASE:
+                gain = sum(map(_progress, before, trials))
+                gain += sum(0.1 if _wants_its_input(trial) else 1 for trial in trials if trial.passed)
+                gains.append((gain * 0.85**candidate.rank, candidate))
+        return [candidate for _, candidate in sorted(gains, key=lambda pair: -pair[0])]
 
     def _try(
         self, evidence: Evidence, candidates: list[Candidate], positions: list[int], detail: Detail = "count"
@@ -142,8 +152,9 @@ class Climb:
         passing = [set(trial.seen.trace.lines) for trial in evidence.trials if trial.passed]
         for scene in evidence.scenes:
             lines, seen = suspects(self.attempt, self.peers, scene.file, evidence.program), set()
+            given = {line for line, doubt in lines.items() if doubt == GIVEN and OWN in lines.values()}
             crashes = {scene.code.statement_at(frame.line) for frame in frames if frame.file == scene.file}
-            for statement, edit in edits_in(scene, lines, of_expressions=kinds is not OF_LAYOUT):
+            for statement, edit in edits_in(scene, lines, given=given, of_expressions=kinds is not OF_LAYOUT):
                 if edit.kind in kinds and edit.changes not in seen:
                     seen.add(edit.changes)
                     # A line is more suspect if the student wrote it, if it crashes, and if few passing trials run it.
@@ -158,7 +169,12 @@ def _has_more_support(candidate: Candidate, mends: list[int], evidence: Evidence
     kind, failure = candidate.edit.kind, evidence.traced.seen.failure
     if kind in ADDS_A_CASE or KINDS[kind][0] > 1:
         return kind in ADDS_A_CASE and evidence.failing[0] in mends and bool(evidence.condition_for(mends))
-    if failure and failure.frames and failure.frames[-1].line == candidate.edit.node.lineno:
+    if (
+        failure
+        and failure.frames
+        and not is_endless(evidence.traced)
+        and failure.frames[-1].line == candidate.edit.node.lineno
+    ):
         return kind not in OF_LAYOUT and (KINDS[kind][0] == 0 or failure.kind == "TypeError")
     if kind == "never called":
         return failure is not None and ("method" in failure.message or "function" in failure.message)
@@ -174,8 +190,8 @@ def _wants_its_input(trial: Trial) -> bool:
     return any(trial.wanted in step.sets.values() for step in trial.seen.trace.steps)
 
 
-def _spread(positions: list[int]) -> list[int]:
-    return positions[:: max(len(positions) // 2, 1)] + positions[-1:]
+def _spread(positions: list[int], count: int) -> list[int]:
+    return positions[:: max(len(positions) // count, 1)] + positions[-1:]
 
 
 def _progress(before: Trial, after: Trial) -> float:

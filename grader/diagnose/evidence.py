@@ -1,13 +1,14 @@
 """What a failing program does on the small inputs of all the checks that test the same code."""
 
+import ast
 from collections import Counter
 from functools import cached_property
 
 from checks.base import Trial
-from checks.observation import ENDLESS, Failure
-from checks.source import functions
+from checks.observation import ENDLESS, Failure, Files
+from checks.source import functions, tree_of
 from grader.diagnose.split import condition_for
-from grader.edits.code import Code
+from grader.edits.code import Code, Loop
 from grader.edits.scene import Scene
 from grader.judge.attempt import Attempt, effort
 from grader.judge.experiments import Experiments, Sample
@@ -17,7 +18,7 @@ from grader.judge.tasks import tasks_for
 # The student's line; the starter's, in a function that is to be written; one in a function that has passed its checks.
 OWN, GIVEN, PASSED = 0, 2, 4
 
-_MOST_SAMPLES = 60
+_MOST_SAMPLES, _FEW_SAMPLES = 44, 3
 _MOST_SOURCE = 200_000
 _STEPS, _STEPS_OF_A_LONG_RUN = 4000, 100_000
 
@@ -66,21 +67,27 @@ class Evidence:
         return [Scene(Code(own[file]), file, self.traced.seen, stores_in) for file in files]
 
 
-def gather(attempt: Attempt, peers: list[Attempt]) -> Evidence | None:
+def gather(attempt: Attempt, peers: list[Attempt], *, only_smallest: bool = False) -> Evidence | None:
     """None when the failure cannot be repeated in a short run."""
     failure = attempt.failure
     if attempt.case.probe is None or (failure and not _can_be_followed(failure)):
         return None
+    if failure and failure.limit and not _repeats(attempt.program.files, failure):
+        return None  # It is held up in a library, where no tracer follows.
     experiments, samples = Experiments(attempt), []
-    for one in attempt, *filter(attempt.tests_the_same_code, peers):
+    for one in attempt, *filter(attempt.tests_the_same_code, [] if only_smallest else peers):
         case = attempt.reference.small_case(one.index, experiments.sandbox)
         if case or len(one.case.inputs) == 1:
             samples += [Sample(one.index, case or one.case, n) for n in range(len((case or one.case).inputs))]
-    evidence = _without_long_runs(Evidence(experiments, attempt.program, samples[:_MOST_SAMPLES], _STEPS), attempt)
+    if only_smallest:
+        samples = sorted(samples, key=lambda sample: effort(sample.case.inputs[sample.number]))[:_FEW_SAMPLES]
+    evidence = _usable(Evidence(experiments, attempt.program, samples[:_MOST_SAMPLES], _STEPS), attempt)
+    if only_smallest and not evidence.failing:
+        return gather(attempt, peers)
     if not evidence.failing:  # It takes one of the check's own inputs to show the mistake.
-        own = sorted(attempt.failing, key=effort)[:4] + [trial for trial in attempt.trials if trial.passed][:4]
+        own = sorted(attempt.failing, key=_effort)[:4] + [trial for trial in attempt.trials if trial.passed][:4]
         samples = [Sample(attempt.index, attempt.case, attempt.number_of(trial)) for trial in own] + evidence.samples
-        evidence = _without_long_runs(Evidence(experiments, attempt.program, samples, _STEPS_OF_A_LONG_RUN), attempt)
+        evidence = _usable(Evidence(experiments, attempt.program, samples, _STEPS_OF_A_LONG_RUN), attempt)
     return evidence if evidence.failing and experiments.seconds_left > 0 else None
 
 
@@ -88,12 +95,24 @@ def _can_be_followed(failure: Failure) -> bool:
     return failure.limit in (None, "time", "memory", "output") and failure.kind != "NeverSet"
 
 
-def _without_long_runs(evidence: Evidence, attempt: Attempt) -> Evidence:
-    """Being cut short shows a mistake only in a program that has also hit a real limit."""
-    failure = attempt.failure
-    if not (failure and (failure.limit or failure.kind == "RecursionError")):
-        kept = [position for position, trial in enumerate(evidence.trials) if not is_endless(trial)]
-        evidence.samples, evidence.trials = [evidence.samples[p] for p in kept], [evidence.trials[p] for p in kept]
+def _repeats(files: Files, failure: Failure) -> bool:
+    """Whether the program was in a loop or a recursion of its own."""
+    trees = ((ast.walk(tree_of(files.get(frame.file, b""))), frame.line) for frame in failure.frames)
+    loops = (
+        n for nodes, line in trees for n in nodes if isinstance(n, Loop) and n.lineno <= line <= (n.end_lineno or 0)
+    )
+    return any(loops) or len({frame.function for frame in failure.frames}) < len(failure.frames)
+
+
+def _usable(evidence: Evidence, attempt: Attempt) -> Evidence:
+    """Being cut short shows a mistake only in a program that has also hit a real limit. An obstacle never does."""
+    has_hit_limit = attempt.failure and (attempt.failure.limit or attempt.failure.kind == "RecursionError")
+    kept = [
+        position
+        for position, trial in enumerate(evidence.trials)
+        if not (failure := trial.seen.failure) or not (failure.is_obstacle or (is_endless(trial) and not has_hit_limit))
+    ]
+    evidence.samples, evidence.trials = [evidence.samples[p] for p in kept], [evidence.trials[p] for p in kept]
     return evidence
 
 
@@ -111,7 +130,7 @@ def _symptom(trial: Trial) -> object:
 def _effort(trial: Trial) -> tuple[int, int]:
     """A check that is written as one call has no inputs but the arguments in it."""
     steps = trial.seen.trace.steps
-    return effort(trial if trial.inputs or not steps else Trial(passed=False, inputs=steps[0].sets))
+    return effort(trial.inputs if trial.inputs or not steps else steps[0].sets)
 
 
 def suspects(attempt: Attempt, peers: list[Attempt], file: str, program: Program | None = None) -> dict[int, int]:

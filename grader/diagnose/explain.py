@@ -8,10 +8,10 @@ from checks.values import entries
 from grader.diagnose.absence import explain_absence, missing_part
 from grader.diagnose.climb import Climb, Repair
 from grader.diagnose.diagnosis import Diagnosis
-from grader.diagnose.errors import explain_failure
+from grader.diagnose.errors import explain_failure, explain_limit
 from grader.diagnose.evidence import OWN, PASSED, Evidence, gather, is_endless, suspects
-from grader.diagnose.known import has_the_cause_of, known_mistake
-from grader.diagnose.results import explain_results
+from grader.diagnose.known import cause_of_mistake, has_the_cause_of, known_mistake
+from grader.diagnose.results import explain_results, explain_rule
 from grader.diagnose.traced import seen_in_trace
 from grader.diagnose.unsteady import explain_unsteadiness
 from grader.edits.kinds import ADDS_A_CASE, KINDS, words_for
@@ -39,15 +39,20 @@ class Explanation:
 
             return _in_the_authors_words(explain_syntax(failure, attempt.program.files), say)
         absence = explain_absence(attempt)
-        evidence = None if absence and absence.line else gather(attempt, self.peers)
-        if evidence is None:
+        if (absence and absence.line) or not (evidence := gather(attempt, self.peers, only_smallest=bool(say))):
             return _in_the_authors_words(absence or self._from_symptoms(attempt.trials), say)
         self._show(evidence)
-        if number is not None and has_the_cause_of(number, evidence, self.peers):
-            place = self._only_suspect(evidence)
-            if not place and _can_be_mended(evidence) and (mend := self.climb.single_edit(evidence)):
-                place = mend.scene.file, mend.edit.node.lineno
-            return Diagnosis(say, "", *(place or ()))
+        if number is not None:
+            # One line with no loop in it leaves nothing to search for.
+            if (place := self._only_suspect(evidence)) and not cause_of_mistake(
+                attempt.reference, number, attempt.program.sandbox
+            ):
+                return Diagnosis(say, "", *place)
+            evidence = gather(attempt, self.peers) or evidence
+            if has_the_cause_of(number, evidence, self.peers):
+                mend = self.climb.single_edit(evidence) if _can_be_mended(evidence) else None
+                return Diagnosis(say, "", mend.scene.file, mend.edit.node.lineno) if mend else Diagnosis(say)
+            self._show(evidence)
         found, shown = (
             explain_unsteadiness(evidence) or self._by_experiment(evidence, absence),
             (self.trial, self.sample),
@@ -71,13 +76,16 @@ class Explanation:
         traced = next(filter(None, (seen_in_trace(scene, evidence.traced) for scene in evidence.scenes)), None)
         if _can_be_mended(evidence) and (repair := self.climb.repair(evidence)):
             return self._from_repair(repair, evidence, traced or absence)
-        pooled = zip(evidence.trials, evidence.samples, strict=True)
-        found = traced or absence or self._from_symptoms([t for t, one in pooled if one.case is self.sample.case])
+        found = traced or absence or self._from_symptoms(self._of_the_same_check(evidence))
         if found is None and (condition := evidence.condition_for(evidence.failing)):
             found = Diagnosis(f"Your code is right unless {condition}.", f"wrong when {condition}")
         if found and not found.line and not failure and (place := self._only_suspect(evidence)):
             return replace(found, file=place[0], line=place[1])
         return found
+
+    def _of_the_same_check(self, evidence: Evidence) -> list[Trial]:
+        pooled = zip(evidence.trials, evidence.samples, strict=True)
+        return [trial for trial, sample in pooled if sample.case is self.sample.case]
 
     def _only_suspect(self, evidence: Evidence) -> tuple[str, int] | None:
         """The student's own line, if just one of them has run."""
@@ -100,11 +108,20 @@ class Explanation:
         elif "empty" not in found.text and (condition := evidence.condition_for(repair.mends)):
             opening = "This is right unless" if repair.rest == () else "It goes wrong when"
             found = replace(found, text=f"{opening} {condition}. {found.text}")
+        elif repair.rest == () and not failure and KINDS[edit.kind][0] > 1 and self.attempt.check.exact:
+            rule = explain_rule(
+                self.trial, self._of_the_same_check(evidence), is_printed=self.attempt.check.reads_output
+            )
+            found = replace(found, text=f"{rule} {found.text}".strip())
         return found if repair.rest == () else replace(found, text=f"{found.text} There is another mistake too.")
 
     def _from_symptoms(self, trials: list[Trial]) -> Diagnosis | None:
         trial, failure, probe = self.trial, self.trial.seen.failure, self.attempt.case.probe
         text = trial.reason
+        if failure and failure.limit:
+            return Diagnosis(
+                explain_limit(failure, self.attempt.reference.lesson.spec.timeout), f"{failure.limit} limit"
+            )
         if failure and not text:
             text = explain_failure(failure, has_input=bool(probe and probe.trials[0].stdin is not None))
             *callers, (file, line, function) = (astuple(frame) for frame in failure.frames or [Frame("", 0, "")])

@@ -19,6 +19,12 @@ def explain_results(trial: Trial, others: list[Trial], *, is_printed: bool) -> s
     return next(filter(None, _candidates(trial, others, is_printed)), "")
 
 
+def explain_rule(trial: Trial, trials: list[Trial], *, is_printed: bool) -> str:
+    """A rule of arithmetic that turns the wanted numbers into the student's."""
+    key = _part_at_fault(trial, is_printed)
+    return explain_arithmetic(_as_numbers(trials, key)).replace("Your result", part_name(key, is_printed=is_printed))
+
+
 def _candidates(trial: Trial, others: list[Trial], is_printed: bool) -> Iterator[str]:
     if trial.yours is None or (is_printed and not grid(trial.yours)):
         return
@@ -33,9 +39,7 @@ def _candidates(trial: Trial, others: list[Trial], is_printed: bool) -> Iterator
     if found and isinstance(found.yours, float) and math.isinf(found.yours):
         yield "Your result is infinite: a number overflowed, or something was divided by zero."
     yield _constant(trials, is_printed)
-    key = _part_at_fault(trial, is_printed)
-    if rule := explain_arithmetic(_as_numbers(trials, key)):
-        yield rule.replace("Your result", part_name(key, is_printed=is_printed))
+    yield explain_rule(trial, trials, is_printed=is_printed)
     if len(orders := {explain_order(t.yours, t.wanted, t.closeness) for t in failing}) == 1 and not is_printed:
         yield orders.pop()
 

@@ -29,7 +29,7 @@ def condition_for(failing: Sequence[Trial], passing: Sequence[Trial]) -> str:
 def _inputs(trial: Trial) -> Inputs:
     """In the student's own names, where the check hands plain data to a function of theirs."""
     steps = trial.seen.trace.steps
-    arguments = steps[0].sets if steps and "self" not in steps[0].sets else {}
+    arguments = steps[0].sets if steps else {}
     return {name: value for name, value in arguments.items() if not class_of(value)} or trial.inputs
 
 

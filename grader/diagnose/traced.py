@@ -20,7 +20,9 @@ Found = Iterator[tuple[str, ast.stmt, str]]  # a kind, a place and the words
 
 def seen_in_trace(scene: Scene, trial: Trial) -> Diagnosis | None:
     detectors = (
-        [_stuck_loop, _stuck_recursion] if is_endless(trial) or scene.raised("RecursionError") else _OF_A_RUN_THAT_ENDS
+        [_stuck_loop, _stuck_recursion, _growing_list]
+        if is_endless(trial) or scene.raised("RecursionError")
+        else _OF_A_RUN_THAT_ENDS
     )
     for detector in detectors:
         for kind, statement, text in detector(scene, trial):
@@ -52,6 +54,17 @@ def _stuck_loop(scene: Scene, _: Trial) -> Found:
             yield "endless loop", loop, f"{subject} {verb} inside `{scene.code.quote(loop)}`, so the loop never ends."
         elif len(last) == 10 and states[-1] in states[:-1] and not any(map(class_of, states[-1].values())):
             yield "endless loop", loop, "This loop comes back to the same values again and again, so it never ends."
+
+
+def _growing_list(scene: Scene, _: Trial) -> Found:
+    for step, statement, before in list(_lines(scene))[-20:]:
+        for loop in (outer for outer in scene.code.around(statement) if isinstance(outer, ast.For)):
+            name = scene.code.text(loop.iter)
+            if (length(step.sets.get(name)) or 0) > (length(before.get(name)) or 0) and not isinstance(
+                statement, ast.Assign
+            ):
+                text = f"`{scene.code.quote(statement)}` makes `{name}` longer while the loop goes through it, so it never ends."
+                yield "endless loop", statement, text
 
 
 def _stuck_recursion(scene: Scene, _: Trial) -> Found:

@@ -17,11 +17,16 @@ _MOST_STATEMENTS = 60
 _PAIRED = ("wrong operator", "wrong function", "reversed comparison", "entrywise product", "wrong variable")
 
 
-def edits_in(scene: Scene, lines: Collection[int], *, of_expressions: bool) -> Iterator[tuple[ast.stmt, Edit]]:
+def edits_in(
+    scene: Scene, lines: Collection[int], *, given: Collection[int], of_expressions: bool
+) -> Iterator[tuple[ast.stmt, Edit]]:
     """Each edit of these lines, with its statement. A slip that is repeated is also mended everywhere at once."""
     alike: dict[object, list[tuple[ast.stmt, Edit]]] = {}
     for statement in [line for line in _bearing_on_the_run(scene) if line.lineno in lines][:_MOST_STATEMENTS]:
         shape, counts = tuple(map(type, scene.code.expressions(statement))), Counter[str]()
+        is_fetch = isinstance(statement, ast.Assign) and not {ast.BinOp, ast.Call, ast.Compare} & set(shape)
+        if is_fetch and statement.lineno in given:
+            continue  # The starter's own way of naming its inputs is not at fault.
         for edit in _edits_of(statement, scene, of_expressions):
             yield statement, edit
             counts[edit.kind] += 1
@@ -38,7 +43,7 @@ def edits_in(scene: Scene, lines: Collection[int], *, of_expressions: bool) -> I
 def pairs_of(edits: list[Edit]) -> Iterator[Edit]:
     """Two slips may each spoil every trial, so that mending either alone shows no gain."""
     slips = sorted((edit for edit in edits if edit.kind in _PAIRED), key=lambda edit: edit.kind == "wrong variable")
-    return filter(None, (together(list(pair)) for pair in combinations(slips[:20], 2)))
+    return filter(None, (together(list(pair)) for pair in combinations(slips[:16], 2)))
 
 
 def together(edits: list[Edit]) -> Edit | None:

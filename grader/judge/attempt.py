@@ -8,7 +8,7 @@ from zlib import crc32
 from msgspec.structs import replace
 
 from checks.base import CheckFault, Trial
-from checks.observation import CheckProbe, Evaluate, Failure, Observation, RunScript
+from checks.observation import CheckProbe, Evaluate, Failure, Inputs, Observation, RunScript
 from checks.source import line_at
 from checks.values import Array, Other, Value, class_of, size
 from grader.errors import LessonError
@@ -153,7 +153,7 @@ def easiest(trials: Sequence[Trial]) -> Trial:
     for trial in reversed(trials):
         if trial.seen.failure and (trial.seen.failure.limit or trial.seen.failure.is_obstacle):
             return trial
-    return min(trials, key=effort)
+    return min(trials, key=lambda trial: effort(trial.inputs))
 
 
 def answers_in(trials: Sequence[Trial]) -> tuple[Value, ...]:
@@ -172,9 +172,10 @@ def _answer(trial: Trial) -> Value:
     return Other("object", f"{failure.kind} {digest}")
 
 
-def effort(trial: Trial) -> tuple[int, int]:
-    total = sum(map(size, trial.inputs.values()))
-    return total, len(repr([_numbers(value) for value in trial.inputs.values()])) if total < 50 else 0
+def effort(inputs: Inputs) -> tuple[int, int]:
+    """How much there is to read."""
+    total = sum(map(size, inputs.values()))
+    return total, len(repr([_numbers(value) for value in inputs.values()])) if total < 50 else 0
 
 
 def _numbers(value: Value) -> object:

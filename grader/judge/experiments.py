@@ -37,7 +37,7 @@ class Experiments:
     def __init__(self, attempt: Attempt) -> None:
         self.attempt, self.reference, self.sandbox = attempt, attempt.reference, attempt.program.sandbox
         self.follows_load = _depends_on_top_level(attempt)
-        self.followed = tuple(task.name.rpartition(".")[2] for task in tasks_for(self.reference, attempt.index))
+        self.tasks = tuple(task.name for task in tasks_for(self.reference, attempt.index))
         self.runs_left: float = RUNS
         self.seconds_left = SECONDS
         self.swap_sites: dict[tuple[Program, int], tuple[int, ...]] = {}
@@ -100,7 +100,8 @@ class Experiments:
             most_steps=most_steps,
             follows_load=self.follows_load or any(probe.watched for probe in probes),
             detail=detail,
-            followed=self.followed,
+            followed=self.tasks,
+            ignored=_given_functions(program, self.tasks),
         )
         width, seen = sum(len(probe.trials) for probe in probes), list[Observation]()
         while len(seen) < width * len(edits):
@@ -122,6 +123,17 @@ class Experiments:
             return check.judge_alone(sample.case, sample.number, seen)
         except CheckFault:  # The author's judge need not be ready for what an edit gives.
             return Trial(passed=False, inputs=sample.case.inputs[sample.number], seen=seen)
+
+
+def _given_functions(program: Program, tasks: tuple[str, ...]) -> tuple[tuple[str, int], ...]:
+    """Those that stand in the starter as they do here, and are not the student's to write."""
+    found = []
+    for file, starter in program.reference.lesson.starter.items():
+        lines = program.files[file].splitlines(keepends=True) if file in program.reference.lesson.editable else []
+        for name, function in functions(program.files[file]).items() if lines else ():
+            if name not in tasks and b"".join(lines[function.lineno - 1 : function.end_lineno]) in starter:
+                found.append((file, function.lineno))
+    return tuple(found)
 
 
 def _cost(experiment: Experiment, seen: list[Observation]) -> float:

@@ -58,7 +58,8 @@ class Program:
         if self.has_notebook():
             seconds = max(seconds, self.reference.lesson.spec.timeout)  # A cell that was in time must be so again.
         budget = self.reference.reply_budget(index)
-        return self.sandbox.observe(self.owner(index), self.delivery, experiment, seconds, budget, self.skipped)
+        seen = self.sandbox.observe(self.owner(index), self.delivery, experiment, seconds, budget, self.skipped)
+        return list(map(self._with_typos_told_apart, seen))
 
     def loads_each_trial(self, probe: CheckProbe) -> bool:
         return isinstance(probe, RunScript) or bool(probe.watched)

@@ -60,6 +60,7 @@ class Executor:
         self.program, self.streams = program, streams
         self.load_failure: Failure | None = None
         self.open_notebook: tuple[str, Namespace] | None = None  # its file, and its names as its cells left them
+        self.run_check: Callable[[CodeType, Namespace], None] = exec  # An experiment runs it under a tracer.
         self.seeders: dict[str, Callable[[int], None]] = {}
         self.note_generators()
 
@@ -192,7 +193,7 @@ class Executor:
         if isinstance(probe, Differentiate):
             return self._slopes(probe, code, given)
         scope = self._scope(probe, given)
-        exec(code, scope)
+        self.run_check(code, scope)
         return to_plain(scope[RESULT])
 
     def _slopes(self, probe: Differentiate, code: CodeType, given: Inputs) -> Value:

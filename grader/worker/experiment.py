@@ -31,7 +31,7 @@ def carry_out(experiment: Experiment, executor: Executor) -> Iterator[Observatio
         for edit in experiment.edits:
             yield from runner.observe(edit)
     finally:
-        executor.program.edit = None
+        executor.program.edit, executor.run_check = None, exec
 
 
 class _Runner:
@@ -49,36 +49,42 @@ class _Runner:
         probes, executor = self.experiment.probes, self.executor
         calls = [probe for probe in probes if isinstance(probe, Evaluate)]
         if self.experiment.follows_load or not calls or (edit and not edit.function):
-            self.program.edit, self.is_open = edit, False
+            self.program.edit, self.is_open, executor.run_check = edit, False, exec
             for probe, code in zip(probes, self.experiment.codes, strict=True):
                 executor.open_notebook = None
                 observations = executor.each_trial(
                     replace(probe), code
                 )  # A new probe, so that its swaps are placed anew.
-                yield from (self._traced(partial(next, observations)) for _ in probe.trials)
+                yield from (self._limited(partial(self._traced, next, observations)) for _ in probe.trials)
             executor.open_notebook = None
             return
         if not self.is_open:
             self.program.edit, self.is_open = None, True
             executor.open(calls[0])
             self.memory = LessMemory(limits.EXPERIMENT_MEMORY)
-        self.program.edit = edit
+        self.program.edit, executor.run_check = edit, partial(self._traced, exec)
         with self._function_replaced(edit) as is_valid:
             for call, compiled in zip(calls, self.compiled, strict=True):
                 for trial in call.trials:
                     evaluate = partial(executor.evaluate_in_open_file, call, compiled, trial)
-                    yield self._traced(evaluate) if is_valid else Observation(failure=Failure("SyntaxError"))
+                    yield self._limited(evaluate) if is_valid else Observation(failure=Failure("SyntaxError"))
 
-    def _traced(self, observe: Callable[[], Observation]) -> Observation:
+    def _traced(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Tracing slows all that runs under it, so as little as possible does."""
+        sys.settrace(self.tracer)
+        try:
+            return function(*arguments)
+        finally:
+            sys.settrace(None)
+
+    def _limited(self, observe: Callable[[], Observation]) -> Observation:
         tracer = self.tracer = Tracer(self.own_file, self.experiment)
         seen = None
         with suppress(CutShort, MemoryError, StopIteration), self.memory:
             try:
                 _set_timer(_SECONDS_WHEN_EDITED if self.program.edit else _SECONDS)
-                sys.settrace(tracer)
                 seen = observe()
             finally:
-                sys.settrace(None)
                 _set_timer(0)
         if seen is None or tracer.cut_at or (seen.failure and seen.failure.limit):
             seen = Observation(failure=Failure(ENDLESS, frames=(tracer.cut_at,) if tracer.cut_at else ()))

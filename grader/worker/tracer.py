@@ -7,7 +7,7 @@ from typing import Any
 
 from checks.convert import to_plain
 from checks.observation import Experiment, Frame, Inputs, Step, Trace
-from checks.values import Other, Value, class_of
+from checks.values import Other, Value
 
 _MOST_STEPS = 400
 _MOST_RETURNS = 200
@@ -23,7 +23,7 @@ class Tracer:
 
     def __init__(self, own_file: Callable[[str], str | None], experiment: Experiment) -> None:
         self.own_file, self.most_lines = own_file, experiment.most_steps
-        self.detail, self.followed = experiment.detail, experiment.followed
+        self.detail, self.followed, self.ignored = experiment.detail, experiment.followed, experiment.ignored
         self.count = self.calls = 0
         self.cut_at: Frame | None = None
         self.lines: set[tuple[str, int]] = set()
@@ -35,7 +35,7 @@ class Tracer:
     def __call__(self, frame: FrameType, event: str, _: object) -> Callable[..., Any] | None:
         code = frame.f_code
         file = self.own_file(code.co_filename)
-        if file is None:
+        if file is None or (file, code.co_firstlineno) in self.ignored:
             return None
         if self.detail == "count":
             return self._count
@@ -110,8 +110,7 @@ def _variables(frame: FrameType) -> Inputs:
 
 def _plain(thing: object) -> Value:
     """An object, or a value too large to follow, is known by its class alone."""
-    with suppress(Exception):
-        value = to_plain(thing, _MOST_ENTRIES)
-        if not class_of(value):
-            return value
+    if type(thing).__module__ in ("builtins", "numpy", "collections"):
+        with suppress(Exception):
+            return to_plain(thing, _MOST_ENTRIES)
     return Other("object", type(thing).__name__)

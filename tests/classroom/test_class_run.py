@@ -55,7 +55,7 @@ def test_a_rerun_keeps_the_seed_and_grades_only_what_changed(tmp_path):
 
     assert reused(grade(tmp_path, source, "--seed", 2**31 - 1)) == 0
     assert run_record(tmp_path)["seed"] == 2**31 - 1
-    assert re.search(r"x +\d+", example)[0] not in feedback(tmp_path, "c")
+    assert re.search(r"x +\d+", example)[0] in feedback(tmp_path, "c")  # The example is the same for any seed.
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, getattr(signal, "SIGKILL", None)])

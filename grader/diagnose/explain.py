@@ -18,6 +18,7 @@ from grader.edits.kinds import ADDS_A_CASE, KINDS, words_for
 from grader.judge.attempt import Attempt
 from grader.judge.experiments import Sample
 
+_OF_ONE_CASE = ("exact test", "loose test", "None for a value", "wrong constant", "and for or", "no case for zero")
 _NAME_ERRORS = ("NameError", "AttributeError")
 
 
@@ -108,6 +109,13 @@ class Explanation:
         elif "empty" not in found.text and (condition := evidence.condition_for(repair.mends)):
             opening = "This is right unless" if repair.rest == () else "It goes wrong when"
             found = replace(found, text=f"{opening} {condition}. {found.text}")
+            if condition.endswith(("is empty", "is 0")) and KINDS[edit.kind][0] > 1 and edit.kind not in _OF_ONE_CASE:
+                # On so bare an input nearly any edit gives the right answer, so its kind says nothing.
+                statement = scene.code.quote(scene.code.statement_at(edit.node.lineno) or edit.node)
+                text = (
+                    f"When {condition}, `{statement}` gives the wrong answer, and no other line deals with that case."
+                )
+                found = replace(found, text=text, kind="no empty case")
         elif repair.rest == () and not failure and KINDS[edit.kind][0] > 1 and self.attempt.check.exact:
             rule = explain_rule(
                 self.trial, self._of_the_same_check(evidence), is_printed=self.attempt.check.reads_output
@@ -142,8 +150,10 @@ def _in_the_authors_words(found: Diagnosis | None, say: str) -> Diagnosis | None
 
 def _says_it_better(traced: Diagnosis, kind: str, *, has_crashed: bool) -> bool:
     """Whether what the trace shows is nearer to the cause than the edit of this kind that mends it."""
-    if kind in ADDS_A_CASE or traced.kind in (kind, "attribute", "local", "name reused"):
+    if kind in ADDS_A_CASE or traced.kind in (kind, "name reused"):
         return True
+    if traced.kind in ("attribute", "local"):
+        return kind in ("wrong target", "wrong attribute")
     is_cause = "empt" in traced.kind or (has_crashed and traced.kind == "looped while changed")
     return is_cause and KINDS[kind][0] > 1 and kind not in ("exact test", "missing break")
 

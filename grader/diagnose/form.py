@@ -73,7 +73,7 @@ def _shape(shape: Shape, yours: list[float], wanted_shape: Shape, wanted: list[f
                 f"The number is right, but it is inside a list or array of shape {shape}. It should be a single number."
             )
         for verb, combined in ("added up", sum(yours)), ("averaged", sum(yours) / max(len(yours), 1)):
-            if matches([combined]):
+            if len(yours) > 1 and matches([combined]):
                 return f"Your result has {len(yours)} entries that are never {verb} into a single number."
         return "Your result is a whole list or array, but it should be a single number."
     if not shape:

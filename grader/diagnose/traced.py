@@ -7,12 +7,13 @@ from itertools import pairwise
 
 from checks.base import Trial
 from checks.observation import Inputs, Step
-from checks.show import describe
+from checks.show import show
 from checks.source import bound_names, changed_names, is_builtin, mentions
 from checks.values import Group, class_of, length
 from grader.diagnose.diagnosis import Diagnosis
 from grader.diagnose.evidence import is_endless
 from grader.edits.code import Loop, called
+from grader.edits.kinds import KINDS
 from grader.edits.scene import Scene
 
 Found = Iterator[tuple[str, ast.stmt, str]]  # a kind, a place and the words
@@ -146,9 +147,8 @@ def _empty_case_not_reached(scene: Scene, trial: Trial) -> Found:
                 continue
             if test.lineno in scene.ran:
                 if test.body[0].lineno not in scene.ran and f"{name} == " in ast.unparse(test.test):
-                    text = (
-                        f"`{code.quote(test.test)}` misses {describe(scene.arguments[name])}, though that is empty too."
-                    )
+                    sort = getattr(scene.arguments[name], "kind", "string")
+                    text = f"`{code.quote(test.test)}` is false for an empty {sort}, so that case slips past the test."
                     yield "narrow emptiness test", test, text
             elif loop and loop.lineno in scene.ran:
                 text = (
@@ -183,6 +183,15 @@ def _past_the_end(scene: Scene, trial: Trial) -> Found:
             elif position is not None and position >= count:
                 text = f"`{it}` reaches position {position}, but the last position in `{name}` is {count - 1}."
                 yield "past the end", statement, f"The index goes too far: {text}"
+
+
+def _not_in_the_list(scene: Scene, trial: Trial) -> Found:
+    for _, statement, before in list(_lines(scene))[-1:] if scene.raised("not in list") else ():
+        for node in scene.code.expressions(statement):
+            match node:
+                case ast.Call(ast.Attribute(ast.Name(owner), "remove" | "index"), [ast.Name(name)]) if name in before:
+                    text = f"`{name}` is {show(before[name])} here, which is not one of the items in `{owner}`"
+                    yield "not in the list", statement, f"{text}, so `{scene.code.quote(node)}` cannot find it."
 
 
 def _whole_number(node: ast.expr, held: Inputs) -> int | None:
@@ -230,7 +239,11 @@ def _no_return(scene: Scene, trial: Trial) -> Found:
     for step in scene.steps if _has_none(trial) else ():
         statement = code.statement_at(step.frame.line) if step.event == "return" and step.result is None else None
         function = code.function_of(statement) if statement else None
-        if not statement or not function or isinstance(statement, ast.Return) or step.frame in scene.crashes:
+        if not statement or not function or step.frame in scene.crashes:
+            continue
+        if isinstance(statement, ast.Return):
+            if not trial.seen.failure and code.text(statement) in ("return", "return None"):
+                yield "None for a value", statement, KINDS["None for a value"][1]
             continue
         inner = [line for line in code.statements if function in code.around(line)]
         if any(isinstance(line, ast.Return) and line.value for line in inner):
@@ -242,4 +255,4 @@ def _no_return(scene: Scene, trial: Trial) -> Found:
 
 
 _OF_A_RUN_THAT_ENDS = [_empty_case_not_reached, _none_from_a_call, _shrinking_list, _past_the_end, _loop_cut_short]
-_OF_A_RUN_THAT_ENDS += [_name_reused, _order_lost, _no_return]
+_OF_A_RUN_THAT_ENDS += [_not_in_the_list, _name_reused, _order_lost, _no_return]

@@ -72,7 +72,8 @@ def call_edits(node: ast.Call, scene: Scene) -> Iterator[Edit]:
         yield scene.edit(
             "round brackets for an index", node, f"{function}[{', '.join(arguments)}]", code.quote(node.func)
         )
-        yield scene.edit("missing times", node, f"{function} * ({', '.join(arguments)})", code.quote(node.func))
+        if scene.sort_of(node.func) not in ("list", "text"):
+            yield scene.edit("missing times", node, f"{function} * ({', '.join(arguments)})", code.quote(node.func))
         if not arguments and isinstance(node.func, ast.Attribute):
             yield scene.edit("not a function", node, function, name)
     if name == "set" and len(arguments) == 1:

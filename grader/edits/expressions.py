@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 
 from checks.source import is_builtin
 from grader.edits.calls import call_edits
@@ -182,7 +183,7 @@ def _indexing(node: ast.Subscript, scene: Scene) -> Iterator[Edit]:
     if scene.raised("not subscriptable"):
         yield scene.edit("square brackets for a call", node, f"{owner}({text})", code.quote(node.value))
     if not isinstance(index, ast.Tuple):
-        for sliced in f":{text}", f"{text}:":
+        for sliced in (f":{text}", f"{text}:") if text != "0" else ():
             yield scene.edit("entry for a slice", node, f"{owner}[{sliced}]")
         if scene.has_arrays:
             yield scene.edit("row for a column", node, f"{owner}[:, {text}]")
@@ -219,6 +220,8 @@ def _other_names(node: ast.Name | ast.Attribute, scene: Scene, kind: str) -> Ite
                 yield scene.edit("extra self", node, node.attr, node.attr)
         return
     others = [name for name in scene.variables(node) if name != node.id]
+    if scene.is_undefined(node):
+        others.sort(key=lambda other: -SequenceMatcher(None, other, node.id).ratio())
     if is_builtin(node.id) and node.id not in scene.variables(node):
         kind = "built-in name"
     for other in others + ([f"self.{node.id}"] if "self" in others and node.id in scene.attributes else []):
@@ -242,6 +245,9 @@ def _wrapped(node: ast.expr, parent: ast.AST, scene: Scene) -> Iterator[Edit]:
     is_named = isinstance(node, ast.Name | ast.Attribute | ast.Subscript)
     may_be_array = scene.has_arrays and sort in ("array", "")
     is_joined = isinstance(getattr(parent, "op", None), ast.Add) or called(parent) in ("extend", "list", "tuple")
+    is_joined = is_joined or (
+        isinstance(parent, ast.Assign) and isinstance(node, ast.Subscript) and scene.failure is not None
+    )
     wraps = {
         "off by one": ["{} + 1", "{} - 1"]
         if (is_position or is_result or (is_operand and sort == "number")) and sort in ("number", "")
@@ -286,7 +292,10 @@ def _wrapped(node: ast.expr, parent: ast.AST, scene: Scene) -> Iterator[Edit]:
             for use in "{} + {}", "{} - {}", "{} * {}", "{} / {}", "{}[:{}]", "{}[{}]":
                 yield scene.edit("unused value", node, use.format(text, name), name)
     if is_result:
-        own = [name for name, count in scene.functions.items() if count == 1][:6] + scene.unused(node)[:2]
+        caller = getattr(scene.code.function_of(node), "name", "")
+        own = [name for name, count in scene.functions.items() if count == 1 and name != caller][:6] + scene.unused(
+            node
+        )[:2]
         for name in own + (
             [f"{scene.numpy}.{name}" for name in ("tanh", "exp", "log", "sqrt")] if may_be_array else []
         ):

@@ -54,6 +54,8 @@ def _rewritten(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
                 yield scene.edit("wrong operator", node, f"{left} {other}= {right}", f"{symbol}=")
             yield scene.edit("added to the old value", node, f"{left} = {right}", left)
             yield scene.edit("input modified", node, f"{left} = {left} {symbol} {right}", left)
+        case ast.Return(None):
+            yield from (scene.edit("None for a value", node, f"return {name}") for name in scene.variables(node))
         case ast.If():
             is_plain = not node.orelse and code.text(node).startswith("if")
             start = code.span(node)[0]

@@ -22,8 +22,8 @@ NOTEBOOK_PEERS = {"otter": ("otter-grader==7.0.0", "ipykernel"), "nbgrader": ("n
 
 
 class Bench:
-    def __init__(self, tools, scratch):
-        self.tools, self.scratch = tools, scratch
+    def __init__(self, tools, scratch, programs):
+        self.tools, self.scratch, self.programs = tools, scratch, programs
 
     def install(self):
         """Each tool gets an environment of its own. learn is installed as a user would, from a copy of the source."""

@@ -7,19 +7,23 @@ from pathlib import Path
 from bench import ROOT, Bench
 from checking import cold_check, every_lesson, large_inputs, other_commands
 from classes import a_class, large_classes
+from diagnosing import diagnoses
 from notebooks import notebook_class
 from saving import live_runner
 
-ALL = (cold_check, live_runner, a_class, notebook_class, other_commands, every_lesson, large_inputs, large_classes)
+ALL = (cold_check, diagnoses, live_runner, a_class, notebook_class)
+ALL += (other_commands, every_lesson, large_inputs, large_classes)
 PARTS = {part.__name__: part for part in ALL}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
-chosen = parser.parse_args().parts or list(PARTS)
+parser.add_argument("--programs", type=Path, help="a course with wrong programs in each lesson's answers/ folder")
+options = parser.parse_args()
+chosen = options.parts or list(PARTS)
 if unknown := set(chosen) - set(PARTS):
     parser.error(f"unknown part: {', '.join(unknown)}")
 with tempfile.TemporaryDirectory() as scratch:
-    bench = Bench((ROOT / ".venv-benchmarks").resolve(), Path(scratch))
+    bench = Bench((ROOT / ".venv-benchmarks").resolve(), Path(scratch), options.programs and options.programs.resolve())
     bench.install()
     for name in chosen:
         print(f"\n### {name}\n\n| Work | Result | Ratio |\n|---|---|---|")

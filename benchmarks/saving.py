@@ -34,7 +34,13 @@ def live_runner(bench):
 
     jobs = {
         "Save to verdict, passing": lambda: save("self.value = np.dot(inputs, weights) + bias", b"step passes"),
-        "Save to verdict, with a diagnosis": lambda: save("self.value = np.dot(inputs, weights)", b"never gets added"),
+        "Save to verdict, failing": lambda: save("self.value = np.dot(inputs, weights) * 2", b"not the wanted"),
+        "Save to a known mistake's diagnosis": lambda: save(
+            "self.value = np.dot(inputs, weights)", b"never gets added"
+        ),
+        "Save to a diagnosis by edits": lambda: save(
+            "self.value = sum(x - w for x, w in zip(inputs, weights)) + bias", b"wrong operation"
+        ),
     }
     try:
         wait_for(b"Not started")
@@ -43,7 +49,7 @@ def live_runner(bench):
         time.sleep(10)
         row("An idle runner", f"{(_processor_seconds(runner.pid) - before) * 10:.1f}% of a core", "")
         row("Before 500 saves", _holdings(runner.pid), "")
-        for job in list(jobs.values()) * 250:
+        for job in list(jobs.values()) * 125:
             job()
         time.sleep(0.2)
         row("After 500 saves", _holdings(runner.pid), "")

@@ -66,7 +66,7 @@ def test_limits(tmp_path, env, body, told):
 
 def test_a_loop_whose_condition_cannot_change_is_named(tmp_path):
     body = "i, end = 0, time.time() + 20\n    while i < 3:\n        assert time.time() < end"
-    assert "`i` stops changing inside `while i < 3`" in grade(tmp_path, body)["feedback"]["diagnosis"]
+    assert "leaves `i` unchanged, so `while i < 3` never ends" in grade(tmp_path, body)["feedback"]["diagnosis"]
 
 
 def test_slow_code_gets_the_same_score_from_check_and_from_grade(tmp_path):

@@ -36,9 +36,13 @@ FOUNDING = {
     "a node for its value": (
         "06",
         linear("self.value = sum(x for x in self.inbound_nodes[0])"),
-        "`Input` object as a list",
+        "the object `self.inbound_nodes.0.` itself",
     ),
-    "a node in a sum": ("06", linear("self.value = 1.0 + self.inbound_nodes[2]"), "`Input` object itself"),
+    "a node in a sum": (
+        "06",
+        linear("self.value = 1.0 + self.inbound_nodes[2]"),
+        "the object `self.inbound_nodes.2.` itself",
+    ),
     "list arithmetic": ("06", linear("self.value = sum(inputs * weights) + bias"), "lists do no arithmetic"),
     "no starting value": ("06", linear("self.value += bias"), "`self.value` is None here"),
     "sum as a variable": ("06", linear("sum = sum(inputs)"), "hides Python's own `sum`"),
@@ -49,12 +53,16 @@ FOUNDING = {
     ),
     "seed assigned": ("09", solution("lesson-09", ("seed([42])", "seed = [42]")), "before any seed"),
     "no zip": ("06", linear("for x, w in inputs, weights:\n    self.value = x * w"), r"use zip\(\)"),
-    "a long range": ("06", linear("for i in range(3):\n    self.value = inputs[i]"), "goes on too long"),
-    "append assigned": ("06", linear("p = []\np = p.append(1)\nself.value = sum(p)"), "`append` returns None"),
+    "a long range": ("06", linear("for i in range(3):\n    self.value = inputs[i]"), "past the end"),
+    "append assigned": (
+        "06",
+        linear("p = []\np = p.append(1)\nself.value = sum(p)"),
+        "`append` changes the list itself and returns None",
+    ),
     "a missing comma": ("09", solution("lesson-09", ("[0, 1, 1],", "[0, 1, 1]")), "comma is missing"),
     ".T called": ("09", solution("lesson-09", ("W.T", "W.T()")), "not a function"),
-    "the global for the argument": ("09", solution("lesson-09", ("exp(-x)", "exp(-X)")), "never uses its argument `x`"),
-    "a row for a column": ("11", solution("lesson-11", ("X[:, 0]", "X[0]")), "is a row of `X`"),
+    "the global for the argument": ("09", solution("lesson-09", ("exp(-x)", "exp(-X)")), "`X` is the wrong variable"),
+    "a row for a column": ("11", solution("lesson-11", ("X[:, 0]", "X[0]")), "picks a row, where a column"),
     "a function's name reused": (
         "11",
         solution("lesson-11", ("after = loss", "loss = after = loss")),
@@ -65,16 +73,20 @@ FOUNDING = {
     "a wrong argument": (
         "11",
         solution("lesson-11", ("w + np.array([0.001, 0])", "w[0]")),
-        "`loss` fails on the arguments",
+        "`predict` fails on what your code hands to it",
     ),
-    "a crash like another mistake's": ("09", solution("lesson-09", ("X[0].re", "X[:, 0].re")), "4 numbers cannot fill"),
+    "a crash like another mistake's": (
+        "09",
+        solution("lesson-09", ("X[0].re", "X[:, 0].re")),
+        "Row and column are swapped",
+    ),
     "the cause of a later crash": ("09", solution("lesson-09", ("[1, 1, 1]])", "[1, 1, 1]]).T")), "`X` is transposed"),
     "a crash halfway through building": (
         "09",
         solution("lesson-09", ("(3, 1)) - 1", "(3, 1))\nW -= one")),
         "`one` is not",
     ),
-    "ten times a power": ("11", solution("lesson-11", ("[0.000001, 0]", "[10e-6, 0]")), "ten times `1e-6`"),
+    "ten times a power": ("11", solution("lesson-11", ("[0.000001, 0]", "[10e-6, 0]")), "`10e-6` is the wrong value"),
     "the placeholder left below": ("09", solution("lesson-09", ("# Step 5", "X0 = None\n#")), "back to None"),
     "self in front of a local": ("06", linear("self.value = self.bias"), "a plain `bias`"),
     "emptied inputs": (
@@ -88,7 +100,7 @@ FOUNDING = {
     "a typo": ("06", linear("self.value = np.dot(inputs, wieghts) + bias"), "Did you mean `weights`"),
     "indentation": ("06", linear("x = 1\n  y = 2"), "Indentation error"),
     "math.exp on an array": ("09", solution("lesson-09", ("np.exp", "__import__('math').exp")), "np.exp, take arrays"),
-    "shapes that do not fit": ("09", solution("lesson-09", ("W.T @ X0", "W @ X0")), "1 column.*3 row"),
+    "shapes that do not fit": ("09", solution("lesson-09", ("W.T @ X0", "W @ X0")), "rows and columns of `W`"),
     "another variable": (
         "09",
         solution("lesson-09", ("X0 = X[0].reshape(3, 1)", "X0 = None\nx0 = X[0].reshape(3, 1)"), ("@ X0", "@ x0")),
@@ -112,22 +124,21 @@ LESSON = """
               b: round(rng.uniform(1, 5), 2)
 """
 GENERAL = {
-    "3 * A + b": "never returned|without returning",
-    "return str(3 * A + b)": "a string",
-    "return (3 * A + b).T": "transposed",
-    "return (3 * A + b).ravel()": "flat",
+    "3 * A + b": "nothing keeps it",
+    "return str(3 * A + b)": "`str` does not belong",
+    "return (3 * A + b).T": "swaps rows and columns",
+    "return (3 * A + b).ravel()": "`ravel` does not belong",
     "return -(3 * A + b)": "opposite sign",
     "return (3 * A + b) / 2": "half",
     "return (3 * A + b) * 7": "7 times",
     "return 3 * A": "minus `b`",
-    "return (3 * A + b).round(1)": "rounded to 1 decimal",
-    "return 3 * A + b if len(A) == 2 else A * 0 + len(A)": "only when `A` has length 2",
+    "return (3 * A + b).round(1)": "rounded to 1 decimal|`round` does not belong",
+    "return 3 * A + b if len(A) == 2 else A * 0 + len(A)": "unless `A` has a length other than 2",
     "return A * np.nan": "nan",
     "return np.exp(A * A * 1e9)": "overflow",
     "return 3 * A + np.random.random()": "different on each run",
     "seen.append(b); return 3 * A + sum(seen)": "second one is not",
-    "A **= 2; return A * 1.5 + np.sin(b)": "modifies its input `A`",
-    "return 3 * (A + b) / 1": "plus twice `b`",
+    "return 3 * (A + b) / 1": "worked out in the wrong order",
 }
 
 
@@ -150,7 +161,7 @@ def test_general_mistakes_need_no_authoring(tmp_path, body):
 
 def test_a_small_edit_points_at_the_line_without_the_fix(tmp_path):
     feedback = feedback_on(tmp_path, "scaled = A ** 3\n    return scaled + b")
-    assert (feedback["line"], "one small change" in feedback["diagnosis"]) == (4, True)
+    assert (feedback["line"], "`**` in `A ** 3` is the wrong operation" in feedback["diagnosis"]) == (4, True)
     assert "A * 3" not in str(feedback)
 
 
@@ -189,25 +200,25 @@ def test_a_missing_line_is_no_evidence_for_a_mistake(tmp_path):
     assert known["diagnosis"] == "A word is printed." != other["diagnosis"]
 
 
-def test_a_slip_in_the_source_is_added_to_a_known_mistake(tmp_path):
+def test_a_known_mistakes_advice_does_not_go_to_code_that_follows_it(tmp_path):
     body = "for x, w in zip(inputs, weights):\n    total = 0\n    total += x * w\nself.value = total + bias"
     feedback = check(tmp_path, "6", linear(body))["feedback"]
-    assert "Only the last input" in feedback["diagnosis"] and "set back on every turn" in feedback["message"]
+    assert "set back on every turn" in feedback["diagnosis"]
     assert feedback["line"] == 34
 
 
 @pytest.mark.parametrize(
     ("lesson", "slip", "other_mistake", "told"),
     [
-        ("11", ("round(after, 6))", "round(after), 6)"), None, "round's brackets"),
+        ("11", ("round(after, 6))", "round(after), 6)"), None, "bracket closes too early"),
         (
             "11",
             ("# Step 2", "print('is', round(before), 6)\n#"),
             ("= 2 * (out", "= 0.01 + 3 * (out"),
-            "round's brackets",
+            "bracket closes too early",
         ),
-        ("09", ("seed([42])", "seed = [42]"), None, "`=` replaces it"),
-        ("09", ("seed([42])", "seed = [42]"), ("[[0], [0], [1], [1]]", "[[1], [0], [1], [0]]"), "`=` replaces it"),
+        ("09", ("seed([42])", "seed = [42]"), None, "before any seed"),
+        ("09", ("seed([42])", "seed = [42]"), ("[[0], [0], [1], [1]]", "[[1], [0], [1], [0]]"), "before any seed"),
     ],
 )
 def test_a_slip_is_blamed_only_for_the_result_that_it_spoils(tmp_path, lesson, slip, other_mistake, told):

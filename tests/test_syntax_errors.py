@@ -79,6 +79,37 @@ CAUSES = [
     (b"\xef\xbb\xbfa = 1\r\nb = 2\rn++\r\n", 3, r"`\+= 1`"),
     ("a = 1 + \\\n  2 b", 2, "side by side"),
     ("y = 2 b\nz = = 3", 1, "side by side"),
+    (">>> total = 0", 1, "`>>>` is the prompt"),
+    ("// don't change this", 1, "starts with `#`"),
+    ("This is Bo's first try", 1, "not code"),
+    ("Enter your age: 12", 1, "not code"),
+    ("pip install rich", 1, "for the terminal"),
+    ("print('it's late')", 1, "Use double quotes"),
+    ("print('Done'\\n)", 1, r"`\\n` is outside the quotes"),
+    ("print('Age '{}.format(a))", 1, "`{}` is outside the quotes"),
+    ("double width, height;", 1, "no declarations with `double`"),
+    ("let total = 0", 1, "`let` is not needed"),
+    ("def area(int w, int h):\n  pass", 1, "`int` is not needed"),
+    ("def area(side 1, h):\n  pass", 1, "`side 1` has a space"),
+    ("for (n = 0; n < 3; n++)\n  pass", 1, r"Write `for i in range\(n\):`"),
+    ("if (a) { b = 1 }", 1, "marks a block with `:`"),
+    ("a = b ? c : d", 1, "`a if test else b`"),
+    ("if a === b:\n  pass", 1, "`==`, not `===`"),
+    ("if a => b and c = d:\n  pass", 1, "no operator `=>`"),
+    ("if age .= 18:\n  pass", 1, r"no operator `\.=`"),
+    ("print(n += 1)", 1, r"`\+=` changes a name"),
+    ("ages = ['Ann': 3]", 1, "`key: value` needs"),
+    ("for n in range(0:5):\n  pass", 1, "takes commas"),
+    ("ages(name) = 3", 1, r"An item needs `\[...\]`"),
+    ("a = ages{name}", 1, "after `ages`, use"),
+    ("print('a'; b)", 1, "`;` cannot separate `'a'` from `b`"),
+    ("a = pupil.class", 1, "`class` is a keyword"),
+    ("print(a, class)", 1, "`class` is a keyword"),
+    ("a = max(1, 2 *", 1, r"never closed.*stops at `\*`"),
+    ("try:\n  a\nb", 3, "needs an `except`"),
+    ("if a:\n  b\nelse c = 1", 3, "`:` after `else`"),
+    ("if a:\n  b\nelse (c < 1)\n  d", 3, "`else` takes no condition"),
+    ("print(a) else print(b)", 1, "`else` must start a new line"),
 ]
 # The last column is what Python's message, or another edit that also works, would wrongly suggest.
 TRAPS = [
@@ -93,8 +124,15 @@ TRAPS = [
     ("path = 'C:\\Users'", "backslash", "UTF-8"),
     ("a = 'i++' 3", "side by side", r"\+= 1"),
     ("if a:\n  b\nfor c in d:\n  if e:\n    f\nelif g:\n  h", "indentation", "between"),
-    ("if a equals 5:\n  pass", "", "colon|comma"),
-    ("a = [n for n range(3)]", "", "outside"),
+    ("if a equals 5:\n  pass", "side by side", "colon"),
+    ("a = [n for n range(3)]", "side by side", "outside"),
+    ("int count", "declaration", "called"),
+    ("print(a, int b)", "bare call", "not needed"),
+    ("global count = 0", "global", "space"),
+    ("print(str(a) = b[1:])", "misplaced =", "=="),
+    ("if a in {\n  1,\n  2}\n  pass", "missing colon", "block"),
+    ("input(Who is it? Say: )", "missing quotes", "else"),
+    ("int(age) = input()", "not a name", "item"),
 ]
 
 
@@ -123,8 +161,8 @@ def test_no_false_cause_is_given(program, kind, wrong):
     assert found.kind == kind and not re.search(wrong, found.text), found
 
 
-def test_without_a_cause_it_quotes_where_python_stops():
-    assert diagnosis_of("a = b ? c : d").text == "Syntax error: Python stops reading at `? c : d`."
+def test_without_a_cause_it_says_only_what_is_certain():
+    assert diagnosis_of("a = if b").text == "Syntax error: `if b` cannot follow `a =`."
     assert "duplicate argument" in diagnosis_of("def f(a, a):\n  pass").text
 
 

@@ -70,7 +70,8 @@ def _first_problem(reference: Reference, files: Files, sandbox: Sandbox) -> Feed
 def _answer_faults(reference: Reference, sandbox: Sandbox, *, is_first: bool) -> Iterator[str]:
     lesson = reference.lesson
     if problem := _first_problem(reference, lesson.solution, sandbox):
-        yield f"{lesson.place(lesson.spec.steps[problem.step - 1].line)}: The solution does not pass.\n{problem.message}"
+        place = lesson.place(lesson.spec.steps[problem.step - 1].line)
+        yield f"{place}: The solution does not pass.\n{problem.message}"
         return
     starter = {name: lesson.starter[name] for name in lesson.editable}
     if _first_problem(reference, starter, sandbox) is None:
@@ -90,7 +91,8 @@ def _answer_faults(reference: Reference, sandbox: Sandbox, *, is_first: bool) ->
         elif results.statuses[attempt.index] == "not_started":
             yield f"{place}: This mistake behaves just like the starter, so it reads as not started. Change either."
         elif (said := _said_to(attempt, results)) != mistake.say.strip():
-            yield f"{place}: This mistake draws another message: {said}\nMerge the two, or add inputs on which they differ."
+            advice = "Merge the two, or add inputs on which they differ."
+            yield f"{place}: This mistake draws another message: {said}\n{advice}"
 
 
 def _said_to(attempt: Attempt, results: Results) -> str:

@@ -161,7 +161,7 @@ def _whereabouts(attempt: Attempt, tasks: list[Task]) -> Diagnosis | None:
     for holder in sorted(holders, key=lambda holder: "." not in holder):
         if holders[holder].frame.function == name:
             text = f"`{name}` has the right value in `{holder}`, but it is never {keep}."
-            return Diagnosis(text, "attribute" if "." in holder else "local", task.file)
+            return _at_the_end(attempt, task, text, "attribute" if "." in holder else "local")
     ran = [task for name, task in by_function.items() if name in silent or len(tasks) == 1]
     return next(filter(None, (_keeps_nothing(attempt, task) for task in ran)), None)
 
@@ -171,9 +171,11 @@ def _keeps_nothing(attempt: Attempt, task: Task) -> Diagnosis | None:
     if task.stores_in.startswith("self."):
         stored = (node for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store))
         if not any(f"self.{node.attr}" == task.stores_in for node in stored):
-            return Diagnosis(f"`{task.name}` never stores a result in {_target(task)}.", "nothing", task.file)
+            return _at_the_end(attempt, task, f"`{task.name}` never stores a result in {_target(task)}.", "nothing")
     elif not task.stores_in and not any(isinstance(node, ast.Return) and node.value for node in nodes):
-        return Diagnosis(f"`{task.name}` ends without returning a result, so it gives None.", "nothing", task.file)
+        return _at_the_end(
+            attempt, task, f"`{task.name}` ends without returning a result, so it gives None.", "nothing"
+        )
     if len(attempt.failing) < len(attempt.trials) and len(tasks_for(attempt.reference, attempt.index)) == 1:
         text = f"`{task.name}` gives a result for some inputs, but None for these. Follow its path for them."
         return Diagnosis(text, "sometimes", task.file)
@@ -186,6 +188,10 @@ def _target(task: Task) -> str:
 
 def _at(step: Step, text: str, kind: str) -> Diagnosis:
     return Diagnosis(text, kind, step.frame.file, step.frame.line)
+
+
+def _at_the_end(attempt: Attempt, task: Task, text: str, kind: str) -> Diagnosis:
+    return Diagnosis(text, kind, task.file, functions(attempt.program.files[task.file])[task.name].end_lineno)
 
 
 def _prints(text: str, wanted: Value) -> bool:

@@ -1,6 +1,7 @@
 """Finding the mistake by mending it: try small edits, keep one that helps, and go on from there."""
 
 from collections.abc import Collection, Iterator
+from itertools import chain
 
 from msgspec import Struct
 
@@ -9,7 +10,7 @@ from checks.observation import Detail
 from checks.source import Function
 from checks.values import entries, grid, walk
 from grader.diagnose.evidence import GIVEN, OWN, PASSED, Evidence, is_endless, suspects
-from grader.edits.candidates import edited_code, edits_in, pairs_of
+from grader.edits.candidates import edited_code, edits_in, layout_edits, pairs_of
 from grader.edits.kinds import ADDS_A_CASE, KINDS, OF_LAYOUT
 from grader.edits.scene import Edit, Scene
 from grader.judge.attempt import Attempt, try_check
@@ -68,13 +69,14 @@ class Climb:
             if not is_followed_up and (partial or branches != _BRANCHES or candidate.edit.kind not in _PLAIN):
                 continue
             after = self._after(evidence, candidate)
-            if not after.failing or set(after.failing) - set(evidence.failing):
+            breaks = set(after.failing) - set(evidence.failing)  # Some trials pass only as two mistakes cancel.
+            if not after.failing or (breaks and len(after.failing) >= len(evidence.failing)):
                 continue
             mends = [position for position in evidence.failing if position not in after.failing]
             later = self._from(after, branches[1:], self.joined) if is_followed_up else None
             if later and later.rest is not None:
                 return Repair(candidate, mends, (later.first, *later.rest))
-            if partial is None and _has_more_support(candidate, mends, evidence):
+            if partial is None and not breaks and _has_more_support(candidate, mends, evidence):
                 partial = Repair(candidate, mends, None)
         if candidates and branches == _BRANCHES and not partial and not evidence.traced.seen.failure:
             scene = candidates[0].scene
@@ -105,9 +107,9 @@ class Climb:
             for candidate, trials in zip(survivors, self._try(evidence, survivors, few), strict=True):
                 if all(trial.passed for trial in trials) and self._mends_all(evidence, candidate):
                     return candidate, []
-                keeps = all(t.passed or position not in passing for position, t in zip(few, trials, strict=True))
-                if keeps and wants_help and candidate.edit.kind in self.joined:
-                    scored.append((1 + sum(trial.passed for trial in trials), candidate))
+                gain = sum(trial.passed for trial in trials) - len(set(few) & set(passing))
+                if gain >= 0 and wants_help and candidate.edit.kind in self.joined:
+                    scored.append((1 + gain, candidate))
         best = [
             candidate for _, candidate in sorted(scored, key=lambda pair: -pair[0]) if candidate.rank < PASSED + 0.5
         ]
@@ -154,7 +156,8 @@ class Climb:
             lines, seen = suspects(self.attempt, self.peers, scene.file, evidence.program), set()
             given = {line for line, doubt in lines.items() if doubt == GIVEN and OWN in lines.values()}
             crashes = {scene.code.statement_at(frame.line) for frame in frames if frame.file == scene.file}
-            for statement, edit in edits_in(scene, lines, given=given, of_expressions=kinds is not OF_LAYOUT):
+            edits = edits_in(scene, lines, given=given, of_expressions=kinds is not OF_LAYOUT)
+            for statement, edit in chain(edits, layout_edits(scene, evidence.lines_run(scene.file) & lines.keys())):
                 if edit.kind in kinds and edit.changes not in seen:
                     seen.add(edit.changes)
                     # A line is more suspect if the student wrote it, if it crashes, and if few passing trials run it.
@@ -176,8 +179,6 @@ def _has_more_support(candidate: Candidate, mends: list[int], evidence: Evidence
         and failure.frames[-1].line == candidate.edit.node.lineno
     ):
         return kind not in OF_LAYOUT and (KINDS[kind][0] == 0 or failure.kind == "TypeError")
-    if kind == "never called":
-        return failure is not None and ("method" in failure.message or "function" in failure.message)
     is_most = 2 * len(mends) > len(evidence.failing) and len(mends) > 2
     return evidence.failing[0] in mends and (is_most or bool(evidence.condition_for(mends)))
 

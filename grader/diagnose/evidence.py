@@ -4,8 +4,10 @@ import ast
 from collections import Counter
 from functools import cached_property
 
+from msgspec.msgpack import encode
+
 from checks.base import Trial
-from checks.observation import ENDLESS, Failure, Files
+from checks.observation import ENDLESS, Failure, Files, TrialInput
 from checks.source import functions, tree_of
 from grader.diagnose.split import condition_for
 from grader.edits.code import Code, Loop
@@ -48,6 +50,9 @@ class Evidence:
             vars(self).pop(stale, None)
         return _symptom(self.trials[self.failing[0]]) != first
 
+    def lines_run(self, file: str) -> set[int]:
+        return {line for p in self.failing for name, line in self.trials[p].seen.trace.lines if name == file}
+
     def condition_for(self, positions: list[int]) -> str:
         return condition_for([self.trials[p] for p in positions], [trial for trial in self.trials if trial.passed])
 
@@ -64,7 +69,7 @@ class Evidence:
         stores_in = {target for target in stores_in if target.startswith("self.")}
         own, ran = self.program.own_files(also=""), dict.fromkeys(file for file, _ in self.traced.seen.trace.lines)
         files = (file for file in ran if file in own and len(own[file]) < _MOST_SOURCE)
-        return [Scene(Code(own[file]), file, self.traced.seen, stores_in) for file in files]
+        return [Scene(Code(own[file]), file, self.traced, stores_in) for file in files]
 
 
 def gather(attempt: Attempt, peers: list[Attempt], *, only_smallest: bool = False) -> Evidence | None:
@@ -79,6 +84,7 @@ def gather(attempt: Attempt, peers: list[Attempt], *, only_smallest: bool = Fals
         case = attempt.reference.small_case(one.index, experiments.sandbox)
         if case or len(one.case.inputs) == 1:
             samples += [Sample(one.index, case or one.case, n) for n in range(len((case or one.case).inputs))]
+    samples = list({_identity(sample): sample for sample in samples}.values())
     if only_smallest:
         samples = sorted(samples, key=lambda sample: effort(sample.case.inputs[sample.number]))[:_FEW_SAMPLES]
     evidence = _usable(Evidence(experiments, attempt.program, samples[:_MOST_SAMPLES], _STEPS), attempt)
@@ -89,6 +95,12 @@ def gather(attempt: Attempt, peers: list[Attempt], *, only_smallest: bool = Fals
         samples = [Sample(attempt.index, attempt.case, attempt.number_of(trial)) for trial in own] + evidence.samples
         evidence = _usable(Evidence(experiments, attempt.program, samples, _STEPS_OF_A_LONG_RUN), attempt)
     return evidence if evidence.failing and experiments.seconds_left > 0 else None
+
+
+def _identity(sample: Sample) -> tuple[int, bytes]:
+    """Small draws often come out alike."""
+    trial = sample.case.probe.trials[sample.number] if sample.case.probe else TrialInput()
+    return sample.index, encode((trial.given, trial.swaps, trial.stdin))
 
 
 def _can_be_followed(failure: Failure) -> bool:

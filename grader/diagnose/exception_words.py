@@ -13,7 +13,7 @@ EXPLANATIONS = {
         "This line raises NotImplementedError: it stands in for code that is still to be written.",
     r"ZeroDivisionError": "This line divides by zero.",
     r"OverflowError": "A number here overflows: it is too large for Python's floats.",
-    r"(?:UnboundLocalError: |free variable).*?'(\w+)'": "`{0}` is used before this function has given it a value.",
+    r"(?:UnboundLocalError: |free variable).*?'(\w+)'": "`{0}` has no value here: no line that sets it has run.",
     r"ModuleNotFoundError: No module named '([\w.]+)'": "There is no module `{0}`. Check its spelling.",
     r"FileNotFoundError: (.*)": "A file is not there. A check has only your files and the lesson's.",
     r"shapes (\(.*?\)) and (\(.*?\)) not aligned":
@@ -41,7 +41,10 @@ EXPLANATIONS = {
     r"IndexError: pop ": "`pop` is asked for an item that the list does not have.",
     r"(list\.remove|\.index)\(x\): x not in|ValueError: .* is not in list":
         "This line looks for an item that is not, or is no longer, in the list.",
-    r"'(tuple|str)' object does not support item assignment": "A {0} cannot be changed once it is made.",
+    r"'(tuple|str)' object does not support item assignment":
+        "This line assigns to one part of a {0}, but a {0} can only be replaced whole, never changed.",
+    r"'(\S+)' not supported between instances of '(int|float|str|list|tuple)' and '(int|float|str|list|tuple)'":
+        "`{0}` is given two different kinds of thing to compare: a {1} on its left and a {2} on its right.",
     r"'type' object is not (?:iterable|subscriptable)|type '\w+' is not subscriptable|type 'type'":
         "A name of Python's own, such as `list`, is used as if it were one of your variables.",
     r"IndexError: (\w+) (?:assignment )?index out of range":
@@ -95,7 +98,7 @@ EXPLANATIONS = {
     r"'(?:numpy\.)?(\w+)' object is not callable":
         "Round brackets after a value of type {0} call it, but it is not a function.",
     r"'(?:numpy\.)?(\w+)' object cannot be interpreted as an integer":
-        "A whole number is needed here, as by range(), but it gets a {0}.",
+        "A whole number is needed here, but this line hands over a {0}.",
     r"([\w.]+)\(\) (takes .* given\)?|missing \d+ required .*)": "The call does not fit the function: `{0}` {1}.",
     r"KeyError: (.*)": "The key {0} is not in the dict.",
 }  # fmt: skip

@@ -10,15 +10,17 @@ from grader.diagnose.climb import Climb, Repair
 from grader.diagnose.diagnosis import Diagnosis
 from grader.diagnose.errors import explain_failure, explain_limit
 from grader.diagnose.evidence import OWN, PASSED, Evidence, gather, is_endless, suspects
-from grader.diagnose.known import cause_of_mistake, has_the_cause_of, known_mistake
+from grader.diagnose.known import cause_of_mistake, fits, known_mistake
 from grader.diagnose.results import explain_results, explain_rule
 from grader.diagnose.traced import seen_in_trace
 from grader.diagnose.unsteady import explain_unsteadiness
 from grader.edits.kinds import ADDS_A_CASE, KINDS, words_for
+from grader.edits.scene import Edit
 from grader.judge.attempt import Attempt
 from grader.judge.experiments import Sample
 
 _OF_ONE_CASE = ("exact test", "loose test", "None for a value", "wrong constant", "and for or", "no case for zero")
+_MAY_HAVE_A_DEEPER_CAUSE = ("printed", "local", "attribute", "nothing")
 _NAME_ERRORS = ("NameError", "AttributeError")
 
 
@@ -40,24 +42,22 @@ class Explanation:
 
             return _in_the_authors_words(explain_syntax(failure, attempt.program.files), say)
         absence = explain_absence(attempt)
-        if (absence and absence.line) or not (evidence := gather(attempt, self.peers, only_smallest=bool(say))):
+        is_settled = absence and absence.line and (say or absence.kind not in _MAY_HAVE_A_DEEPER_CAUSE)
+        evidence = None if is_settled else gather(attempt, self.peers, only_smallest=bool(say))
+        if evidence is None:
             return _in_the_authors_words(absence or self._from_symptoms(attempt.trials), say)
         self._show(evidence)
         if number is not None:
-            # One line with no loop in it leaves nothing to search for.
-            if (place := self._only_suspect(evidence)) and not cause_of_mistake(
-                attempt.reference, number, attempt.program.sandbox
-            ):
-                return Diagnosis(say, "", *place)
+            cause = cause_of_mistake(attempt.reference, number, attempt.program.sandbox)
+            if not cause and (place := self._only_suspect(evidence)):
+                return Diagnosis(say, "", *place)  # One line leaves nothing to search for.
             evidence = gather(attempt, self.peers) or evidence
-            if has_the_cause_of(number, evidence, self.peers):
-                mend = self.climb.single_edit(evidence) if _can_be_mended(evidence) else None
+            mend = self.climb.single_edit(evidence) if _can_be_mended(evidence) else None
+            if fits(number, evidence, self.peers, mend):
                 return Diagnosis(say, "", mend.scene.file, mend.edit.node.lineno) if mend else Diagnosis(say)
             self._show(evidence)
-        found, shown = (
-            explain_unsteadiness(evidence) or self._by_experiment(evidence, absence),
-            (self.trial, self.sample),
-        )
+        found = explain_unsteadiness(evidence) or self._by_experiment(evidence, absence)
+        shown = self.trial, self.sample
         if (found and found.line) or self.trial.seen.failure or not evidence.turn_to_another_symptom():
             return found
         self._show(evidence)
@@ -100,7 +100,11 @@ class Explanation:
         found = Diagnosis(words_for(edit, scene.code), edit.kind, scene.file, edit.node.lineno)
         is_the_crash = bool(failure and failure.frames and failure.frames[-1].line == found.line)
         if traced and _says_it_better(traced, edit.kind, has_crashed=failure is not None):
-            found = replace(traced, file=traced.file or scene.file, line=traced.line or found.line)
+            found = (
+                traced
+                if traced.line and traced.kind not in _MAY_HAVE_A_DEEPER_CAUSE
+                else replace(found, text=traced.text)
+            )
         elif failure and failure.kind in _NAME_ERRORS and is_the_crash and edit.kind.startswith("wrong"):
             meant = edit.changes[0][2] if edit.kind == "wrong variable" else ""
             found = replace(found, text=explain_failure(failure, meant=meant) or found.text, kind="unknown name")
@@ -121,7 +125,8 @@ class Explanation:
                 self.trial, self._of_the_same_check(evidence), is_printed=self.attempt.check.reads_output
             )
             found = replace(found, text=f"{rule} {found.text}".strip())
-        return found if repair.rest == () else replace(found, text=f"{found.text} There is another mistake too.")
+        is_one = repair.rest is not None and all(_is_the_same(later.edit, edit) for later in repair.rest)
+        return found if is_one else replace(found, text=f"{found.text} There is another mistake too.")
 
     def _from_symptoms(self, trials: list[Trial]) -> Diagnosis | None:
         trial, failure, probe = self.trial, self.trial.seen.failure, self.attempt.case.probe
@@ -148,12 +153,16 @@ def _in_the_authors_words(found: Diagnosis | None, say: str) -> Diagnosis | None
     return replace(found or Diagnosis(""), text=say, kind="") if say else found
 
 
+def _is_the_same(later: Edit, first: Edit) -> bool:
+    return (later.kind, later.node.lineno) == (first.kind, first.node.lineno) and later is not first
+
+
 def _says_it_better(traced: Diagnosis, kind: str, *, has_crashed: bool) -> bool:
     """Whether what the trace shows is nearer to the cause than the edit of this kind that mends it."""
     if kind in ADDS_A_CASE or traced.kind in (kind, "name reused"):
         return True
-    if traced.kind in ("attribute", "local"):
-        return kind in ("wrong target", "wrong attribute")
+    if traced.kind in ("attribute", "local", "printed"):
+        return kind in ("wrong target", "wrong attribute", "printed")
     is_cause = "empt" in traced.kind or (has_crashed and traced.kind == "looped while changed")
     return is_cause and KINDS[kind][0] > 1 and kind not in ("exact test", "missing break")
 

@@ -64,7 +64,9 @@ def _text(yours: str, wanted: str) -> str:
 
 def _shape(shape: Shape, yours: list[float], wanted_shape: Shape, wanted: list[float], closeness: Closeness) -> str:
     def matches(numbers: list[float]) -> bool:
-        return len(numbers) == len(wanted) and all(closeness.holds(a, b) for a, b in zip(numbers, wanted, strict=True))
+        return len(numbers) == len(wanted) > 0 and all(
+            closeness.holds(a, b) for a, b in zip(numbers, wanted, strict=True)
+        )
 
     shapes = f"shape {shape}, but it should have shape {wanted_shape}"
     if not wanted_shape:

@@ -14,6 +14,7 @@ from grader.diagnose.syntax_words import EDITS, KEYWORDS, MESSAGES
 
 Cause = tuple[str, str, int]  # the kind, the words, and the position in the text
 _NOT_CODE = re.compile(r"""#.*|(\b[rbfRBF]{1,2})?(('{3}|"{3})(?s:\\.|.)*?(\3|\Z)|(['"])(\\\n|\\.|.)*?(\5|(?=\n)))""")
+_TOKEN = re.compile(r'"+|\w[\w.]*\b|//|\*\*|[-+<>=!]=|\S')
 _LEADS = {"elif": "if x: x\n", "else": "if x: x\n", "except": "try: x\n", "finally": "try: x\n"}  # what each follows
 _LONGEST, _PLACES = 2000, 6  # the longest statement that is worth editing, and the places to try each edit at
 
@@ -46,10 +47,12 @@ def _causes(message: str, text: str, stop: int) -> Iterator[Cause]:
         if found := re.search(pattern, f"{message}\n{code[:_LONGEST]}"):
             yield kind, words.format(*found.groups()), start if kind == "braces" else stop
     if unclosed := [pair[0] for pair in ("()", "[]", "{}") if shape.count(pair[0]) > shape.count(pair[1])]:
-        yield "unclosed bracket", f"a `{unclosed[0]}` that opens on this line is never closed.", start
+        cut = f" The line also stops at `{shape[-1]}`, with no value after it." if shape[-1] in "+-*/%=<>" else ""
+        yield "unclosed bracket", f"a `{unclosed[0]}` that opens on this line is never closed.{cut}", start
     if halt is not None:
         yield from ((kind, words, start + at) for kind, words, at in _by_experiment(code, shape, halt))
-        yield "", f"Python stops reading at {_quote(code[halt:].strip() or code.split()[-1])}.", start + halt
+        if message == "invalid syntax" and (read := code[:halt].strip()) and (rest := code[halt:].strip()):
+            yield "", f"{_quote(rest)} cannot follow {_quote(read.splitlines()[-1][-40:])}.", start + halt
     yield "", f"Python stops at {_quote(text[stop:])} and says: {visible(message.rstrip('.?'), 100)}.", stop
 
 
@@ -81,7 +84,7 @@ def _detached(word: str, text: str, above: list[tuple[int, int, str]], start: in
 
 
 def _by_experiment(code: str, shape: str, halt: int) -> Iterator[Cause]:
-    tokens = {one.start(): _quote(code[slice(*one.span())]) for one in re.finditer(r'"+|\w[\w.]*\b|//|\*\*|\S', shape)}
+    tokens = {one.start(): _quote(code[slice(*one.span())]) for one in _TOKEN.finditer(shape)}
     for pattern, change, kind, words in EDITS:
         spots = [found.span(found.lastindex or 0) for found in re.finditer(pattern, shape)]
         nearest = sorted(spots, key=lambda spot: abs(spot[0] - halt))[:_PLACES]
@@ -92,7 +95,7 @@ def _by_experiment(code: str, shape: str, halt: int) -> Iterator[Cause]:
             for new in get_close_matches(old.lower(), KEYWORDS, 3, likeness) if change == "KEYWORD" else [change]:
                 cuts = [0, *(edge for spot in chosen for edge in spot), len(code)]
                 edited = new.join(code[cuts[n] : cuts[n + 1]] for n in range(0, len(cuts), 2)).strip()
-                if _halt_in(edited) is None or _halt_in(edited + ":") is None:  # The colon may be missing as well.
+                if change == "SURE" or None in (_halt_in(edited), _halt_in(edited + ":")):  # A colon may be due too.
                     before = next((tokens[at] for at in reversed(tokens) if at < start), "the line's start")
                     after = next((tokens[at] for at in tokens if at >= end), "the line's end")
                     yield kind, words.format(before=before, old=_quote(old), new=_quote(new), after=after), start

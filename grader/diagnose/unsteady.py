@@ -28,7 +28,7 @@ def explain_unsteadiness(evidence: Evidence) -> Diagnosis | None:
     if not alone.passed:
         return None
     for scene in evidence.scenes:
-        for line in filter(None, map(scene.code.statement_at, sorted(scene.ran))):
+        for line in filter(None, map(scene.code.statement_at, sorted(evidence.lines_run(scene.file)))):
             if (function := scene.code.function_of(line)) and isinstance(line, ast.Expr | ast.AugAssign):
                 with_defaults = function.args.args[len(function.args.args) - len(function.args.defaults) :]
                 for name in sorted(changed_names(line) & (scene.top_names | {one.arg for one in with_defaults})):

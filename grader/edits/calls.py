@@ -11,8 +11,9 @@ from grader.edits.scene import Edit, Scene
 _ALIKE = [
     "sum mean prod", "min max", "argmin argmax", "max argmax", "min argmin", "max maximum", "min minimum",
     "minimum maximum", "exp log", "log log10 log2", "sqrt square abs", "zeros ones", "zeros_like ones_like", "any all",
-    "dot multiply outer", "append extend", "append add", "remove pop", "sorted reversed", "sort reverse", "int float round",
-    "upper lower", "keys values items", "index count", "len sum", "rand randn", "floor ceil", "list tuple", "std var",
+    "dot multiply outer", "append extend", "append add", "remove pop", "sorted reversed", "sort reverse",
+    "int float round", "upper lower", "keys values items", "index count", "len sum", "rand randn", "floor ceil",
+    "list tuple", "std var",
 ]  # fmt: skip
 _WITH_AXIS = {
     "sum",
@@ -42,7 +43,9 @@ def call_edits(node: ast.Call, scene: Scene) -> Iterator[Edit]:
     def call(kind: str, parts: list[str], subject: str = "") -> Edit:
         return scene.edit(kind, node, f"{function}({', '.join(parts)})", subject or name)
 
-    if isinstance(node.func, ast.Attribute) and scene.sort_of(node.func.value):
+    if isinstance(node.func, ast.Attribute) and (
+        scene.sort_of(node.func.value) or not isinstance(node.func.value, ast.Name)
+    ):
         yield scene.edit("extra call", node, code.text(node.func.value), name)
     if node.args and not isinstance(code.parents[node], ast.Expr):
         yield scene.edit("extra call", node, arguments[0], name)
@@ -76,6 +79,10 @@ def call_edits(node: ast.Call, scene: Scene) -> Iterator[Edit]:
             yield scene.edit("missing times", node, f"{function} * ({', '.join(arguments)})", code.quote(node.func))
         if not arguments and isinstance(node.func, ast.Attribute):
             yield scene.edit("not a function", node, function, name)
+    if name in ("remove", "index") and isinstance(node.func, ast.Attribute) and len(arguments) == 1:
+        owner = code.operand(node.func.value)
+        last = f"len({owner}) - 1 - {owner}[::-1].index({arguments[0]})"
+        yield scene.edit("first of equal items", node, f"{owner}.pop({last})" if name == "remove" else last, name)
     if name == "set" and len(arguments) == 1:
         yield scene.edit("order lost in a set", node, f"dict.fromkeys({arguments[0]})")
 
@@ -86,7 +93,7 @@ def _other_functions(node: ast.Call, scene: Scene) -> Iterator[Edit]:
     if scene.failure and name:
         others += get_close_matches(name, scene.failure.nearby, 2)
     if name in scene.functions or (name and isinstance(function, ast.Name) and scene.is_undefined(function)):
-        others += [other for other, count in scene.functions.items() if count == len(node.args)] + scene.unused(node)
+        others += [other for other, own in scene.functions.items() if len(own) == len(node.args)] + scene.unused(node)
     owner = f"{scene.code.operand(function.value)}." if isinstance(function, ast.Attribute) else ""
     for other in dict.fromkeys(others):
         if other != name:

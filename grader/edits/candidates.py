@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from checks.observation import EditedCode
 from checks.source import Function, defined_names, mentions
 from grader.edits.expressions import expression_edits
-from grader.edits.kinds import KINDS
+from grader.edits.kinds import KINDS, OF_LAYOUT
 from grader.edits.scene import Edit, Scene
 from grader.edits.statements import function_edits, statement_edits
 
@@ -33,11 +33,18 @@ def edits_in(
             if len(edit.changes) == 1 and edit.changes[0][0] < edit.changes[0][1]:
                 start, end, text = edit.changes[0]
                 alike.setdefault((edit.kind, scene.code.source[start:end], text), []).append((statement, edit))
+                alike.setdefault((statement, scene.code.source[start:end], text), []).append((statement, edit))
                 twin = (edit.kind, counts[edit.kind], shape, scene.code.parents[statement])
                 alike.setdefault(twin[:2] if KINDS[edit.kind][0] <= 1 else twin, []).append((statement, edit))
     for group in alike.values():
         if len(group) > 1 and (joined := together([edit for _, edit in group])):
             yield min(group, key=lambda pair: pair[1].changes)[0], joined
+
+
+def layout_edits(scene: Scene, lines: Collection[int]) -> Iterator[tuple[ast.stmt, Edit]]:
+    """Of lines that the traced run did not reach. That may be just what is wrong with them."""
+    for statement in (line for line in scene.code.statements if line.lineno in lines and line.lineno not in scene.ran):
+        yield from ((statement, edit) for edit in statement_edits(statement, scene) if edit.kind in OF_LAYOUT)
 
 
 def pairs_of(edits: list[Edit]) -> Iterator[Edit]:

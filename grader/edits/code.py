@@ -64,6 +64,9 @@ class Code:
         while node := self.parents.get(node):  # type: ignore[assignment]
             yield node
 
+    def within(self, statement: ast.stmt) -> list[ast.stmt]:
+        return [line for line in self.statements if statement in self.around(line)]
+
     def function_of(self, node: ast.AST) -> Function | None:
         return next((outer for outer in self.around(node) if isinstance(outer, Function)), None)
 

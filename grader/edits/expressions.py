@@ -94,6 +94,11 @@ def _comparison(node: ast.Compare, scene: Scene) -> Iterator[Edit]:
                 yield scene.edit(
                     kind, node, joined(texts, [*symbols[:position], other, *symbols[position + 1 :]]), symbol
                 )
+    if symbols == ["in"] and scene.sort_of(node.left) in ("list", ""):
+        for each in "all", "any":
+            yield scene.edit(
+                "list as one item", node, f"{each}(_ in {texts[1]} for _ in {texts[0]})", code.quote(node.left)
+            )
     if isinstance(sides[1], ast.List | ast.Tuple) and not sides[1].elts and symbols[0] in ("==", "!="):
         yield scene.edit(
             "narrow emptiness test", node, f"len({texts[0]}) {symbols[0]} 0", type(sides[1]).__name__.lower()
@@ -187,7 +192,12 @@ def _indexing(node: ast.Subscript, scene: Scene) -> Iterator[Edit]:
             yield scene.edit("entry for a slice", node, f"{owner}[{sliced}]")
         if scene.has_arrays:
             yield scene.edit("row for a column", node, f"{owner}[:, {text}]")
-        if scene.sort_of(index) != "" and isinstance(index, ast.Name):
+        if isinstance(index, ast.Name) and isinstance(code.parents[node], ast.Call) and scene.raised("integer"):
+            yield scene.edit("item for its position", node, text)
+        elif any(
+            isinstance(loop, ast.For) and (code.text(loop.target), code.text(loop.iter)) == (text, owner)
+            for loop in code.around(node)
+        ):
             yield scene.edit("item as an index", node, text, text)
     elif len(index.elts) == 2:
         yield scene.edit("swapped indices", node, f"{owner}[{code.text(index.elts[1])}, {code.text(index.elts[0])}]")
@@ -220,6 +230,13 @@ def _other_names(node: ast.Name | ast.Attribute, scene: Scene, kind: str) -> Ite
                 yield scene.edit("extra self", node, node.attr, node.attr)
         return
     others = [name for name in scene.variables(node) if name != node.id]
+    if node.id in scene.functions and node.id not in scene.variables(node):
+        taken = scene.functions[node.id]
+        for arguments in taken, others[: len(taken)]:
+            yield scene.edit("never called", node, f"{node.id}({', '.join(arguments)})")
+        return
+    if own == "number" and isinstance(node.ctx, ast.Load):
+        yield from (scene.edit("variable for a constant", node, number) for number in "10")
     if scene.is_undefined(node):
         others.sort(key=lambda other: -SequenceMatcher(None, other, node.id).ratio())
     if is_builtin(node.id) and node.id not in scene.variables(node):
@@ -250,11 +267,19 @@ def _wrapped(node: ast.expr, parent: ast.AST, scene: Scene) -> Iterator[Edit]:
     )
     wraps = {
         "off by one": ["{} + 1", "{} - 1"]
-        if (is_position or is_result or (is_operand and sort == "number")) and sort in ("number", "")
+        if (
+            is_position
+            or (is_result and not isinstance(parent, ast.AugAssign))
+            or (isinstance(parent, ast.BinOp) and sort == "number")
+        )
+        and sort in ("number", "")
         else [],
         "wrong sign": ["-{}"] if is_operand and sort in ("number", "array", "") else [],
-        "item for a list": ["[{}]", "({},)"] if is_joined and not isinstance(node, ast.List | ast.BinOp) else [],
+        "item for a list": ["[{}]", "({},)"]
+        if is_joined and not isinstance(node, ast.List | ast.BinOp) and called(node) not in scene.functions
+        else [],
         "never called": ["{}()"] if is_named and sort in ("object", "") else [],
+        "integer array": ["{}.astype(float)"] if may_be_array and is_result else [],
         "never rounded": ["round({})", "round({}, 1)", "round({}, 2)", "int({})"]
         if is_result and sort != "list"
         else [],
@@ -291,14 +316,15 @@ def _wrapped(node: ast.expr, parent: ast.AST, scene: Scene) -> Iterator[Edit]:
         for name in scene.unused(node)[:4]:
             for use in "{} + {}", "{} - {}", "{} * {}", "{} / {}", "{}[:{}]", "{}[{}]":
                 yield scene.edit("unused value", node, use.format(text, name), name)
-    if is_result:
+    if is_result or (sort == "array" and isinstance(parent, ast.Attribute | ast.Call | ast.BinOp)):
         caller = getattr(scene.code.function_of(node), "name", "")
-        own = [name for name, count in scene.functions.items() if count == 1 and name != caller][:6] + scene.unused(
-            node
-        )[:2]
+        own = [name for name, taken in scene.functions.items() if len(taken) == 1 and name != caller][
+            :6
+        ] + scene.unused(node)[:2]
         for name in own + (
             [f"{scene.numpy}.{name}" for name in ("tanh", "exp", "log", "sqrt")] if may_be_array else []
         ):
             yield scene.edit("missing function", node, f"{name}({text})")
+    if is_result:
         for name in (name for name in scene.variables(node) if scene.sort_of(name) in ("list", "array")):
             yield scene.edit("never averaged", node, f"{text} / len({name})")

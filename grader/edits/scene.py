@@ -6,7 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from checks.observation import Inputs, Observation
+from checks.base import Trial
+from checks.observation import ENDLESS, Inputs, Step
 from checks.source import Function, bound_names, defined_names, is_builtin
 from checks.values import Array, Group, class_of
 from grader.edits.code import Change, Code, Placed
@@ -23,9 +24,15 @@ class Edit(Struct, frozen=True):
 
 
 class Scene:
-    def __init__(self, code: Code, file: str, seen: Observation, stores_in: set[str]) -> None:
+    def __init__(self, code: Code, file: str, trial: Trial, stores_in: set[str]) -> None:
+        seen = trial.seen
         self.code, self.file, self.failure, self.stores_in = code, file, seen.failure, stores_in
-        self.crashes = seen.failure.frames if seen.failure else ()
+        frames = [frame for frame in seen.failure.frames if frame.file == file] if seen.failure else []
+        self.crash = code.statement_at(frames[-1].line) if frames else None
+        self.never_ends = self.raised(ENDLESS) or self.raised("RecursionError")
+        self.lacks_result = (
+            self.raised("NoneType") if seen.failure else trial.yours is None and trial.wanted is not None
+        )
         self.ran = {line for name, line in seen.trace.lines if name == file}
         self.steps = [step for step in seen.trace.steps if step.frame.file == file]
         self.values: Inputs = {}  # the last that each name held, other than None
@@ -86,18 +93,28 @@ class Scene:
         return node.id not in self.variables(node) and node.id not in self.top_names and not is_builtin(node.id)
 
     @cached_property
+    def history(self) -> list[tuple[Step, ast.stmt, Inputs]]:
+        """Each line that ran, with what its call's variables held before it."""
+        found, held = [], dict[int, Inputs]()
+        statements = {line: self.code.statement_at(line) for line in self.ran}
+        for step in self.steps:
+            if step.event == "line" and (statement := statements.get(step.frame.line)):
+                found.append((step, statement, held.get(step.call, {})))
+            held[step.call] = held.get(step.call, {}) | step.sets
+        return found
+
+    @cached_property
     def changed_in_place(self) -> dict[str, ast.stmt]:
         """The containers that changed under their name, each with the first statement that did it."""
         found: dict[str, ast.stmt] = {}
-        for step in (step for step in self.steps if step.event == "line" and step.sets):
-            statement = self.code.statement_at(step.frame.line)
+        for step, statement, _ in self.history:
             targets = [
                 *getattr(statement, "targets", ()),
                 *([statement.target] if isinstance(statement, ast.For) else ()),
             ]
             bound = {name for target in targets for name in bound_names(target)}
             for name in step.sets.keys() - bound:
-                if statement and self.sort_of(name) in ("list", "array", "dict"):
+                if self.sort_of(name) in ("list", "array", "dict"):
                     found.setdefault(name, statement)
         return dict(sorted(found.items()))
 
@@ -106,9 +123,10 @@ class Scene:
         return {name for line in self.code.tree.body for name in defined_names(line)}
 
     @cached_property
-    def functions(self) -> dict[str, int]:
-        """The file's own, each with the number of its parameters."""
-        return {line.name: len(line.args.args) for line in self.code.tree.body if isinstance(line, Function)}
+    def functions(self) -> dict[str, list[str]]:
+        """The file's own, each with its parameters."""
+        own = (line for line in self.code.tree.body if isinstance(line, Function))
+        return {function.name: [parameter.arg for parameter in function.args.args] for function in own}
 
     @cached_property
     def attributes(self) -> list[str]:

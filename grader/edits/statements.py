@@ -40,7 +40,11 @@ def _rewritten(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
             is_repeated = any(isinstance(outer, Loop) for outer in code.around(node)) or not isinstance(
                 target, ast.Name
             )
-            if is_repeated and left not in map(code.text, code.expressions(node)[1:]):
+            if (
+                is_repeated
+                and not isinstance(value, ast.Constant)
+                and left not in map(code.text, code.expressions(node)[1:])
+            ):
                 yield from (scene.edit("overwritten", node, f"{left} {symbol}= {right}", left) for symbol in "+*-&|")
             if isinstance(value, ast.Name | ast.Attribute | ast.Subscript):
                 yield scene.edit("backward assignment", node, f"{right} = {left}", left)
@@ -64,12 +68,13 @@ def _rewritten(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
                 yield Edit("elif for if", node, ((start, start + 4, "if"),))
         case ast.Break() | ast.Continue():
             yield scene.edit("break for continue", node, "continue" if isinstance(node, ast.Break) else "break")
-    if isinstance(node, ast.Assign | ast.Return) and isinstance(call := node.value, ast.Call) and scene.may_have_none:
-        if isinstance(call.func, ast.Attribute) and scene.sort_of(call.func.value) in ("list", "dict", "array"):
-            owner = code.text(call.func.value)
-            yield Edit(
-                "None from a call", node, (code.replace(call, f"[{code.text(call)}, {owner}][1]"),), called(call)
-            )
+    match node:
+        case ast.Assign(value=ast.Call(ast.Attribute(owner)) as call) | ast.Return(
+            ast.Call(ast.Attribute(owner)) as call
+        ):
+            if scene.may_have_none and scene.sort_of(owner) in ("list", "dict", "array"):
+                change = code.replace(call, f"[{code.text(call)}, {code.text(owner)}][1]")
+                yield Edit("None from a call", node, (change,), called(call))
 
 
 def _moved(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
@@ -86,6 +91,8 @@ def _moved(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
     for loop in loops[:2]:
         if (parent is loops[0] and position) or isinstance(node, ast.Return):
             kind = "return inside the loop" if isinstance(node, ast.Return) else "inside the loop"
+            if isinstance(parent, ast.If) and block is parent.body:
+                kind = "return too soon"
             yield Edit(kind, node, (rest_out, code.insert_after(loop, rest)))
             yield Edit(kind, node, (out, code.insert_after(loop, text)))
         if isinstance(node, ast.Assign):
@@ -136,7 +143,7 @@ def _completed(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
 def function_edits(function: Function, scene: Scene) -> Iterator[Edit]:
     """Edits of the function as a whole: its last line, its first, and its parameters."""
     code, last = scene.code, function.body[-1]
-    inner = [line for line in code.statements if function in code.around(line)]
+    inner = code.within(function)
     if not isinstance(last, ast.Return):
         for keeper in "return", *(f"{target} =" for target in sorted(scene.stores_in)):
             for result in _results(function, scene):
@@ -145,8 +152,7 @@ def function_edits(function: Function, scene: Scene) -> Iterator[Edit]:
     for first, second in zip(parameters, parameters[1:], strict=False):
         yield Edit("swapped parameters", function, (code.replace(first, second.arg), code.replace(second, first.arg)))
     yield from _copies(function, inner, scene)
-    crash = code.statement_at(scene.failure.frames[-1].line) if scene.failure and scene.failure.frames else None
-    place = crash if crash in inner else next((line for line in inner if isinstance(line, Loop)), function)
+    place = scene.crash if scene.crash in inner else next((line for line in inner if isinstance(line, Loop)), function)
     for name in (parameter.arg for parameter in parameters):
         value = scene.arguments.get(name)
         for result in _BLANKS if value in ("", 0) or (isinstance(value, Group) and not value.items) else ():

@@ -7,7 +7,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from checks.base import Case, CheckFault, RunningCheck, Trial
-from checks.observation import CheckProbe, Detail, EditedCode, Evaluate, Experiment, Failure, Observation
+from checks.observation import (
+    CheckProbe,
+    Detail,
+    EditedCode,
+    Evaluate,
+    Experiment,
+    Failure,
+    Inputs,
+    Observation,
+    TrialInput,
+)
 from checks.source import defined_names, functions, mentions, tree_of
 from checks.values import size
 from grader.judge.attempt import Attempt
@@ -120,9 +130,13 @@ class Experiments:
         if seen.failure and seen.failure.survived and not self.attempt.failure:
             seen = replace(seen, failure=None)  # The crash is in a later part of the file, and is for later.
         try:
-            return check.judge_alone(sample.case, sample.number, seen)
+            trial = check.judge_alone(sample.case, sample.number, seen)
         except CheckFault:  # The author's judge need not be ready for what an edit gives.
-            return Trial(passed=False, inputs=sample.case.inputs[sample.number], seen=seen)
+            trial = Trial(passed=False, seen=seen)
+        # Names that only served to draw the inputs mean nothing to a student.
+        handed = sample.case.probe.trials[sample.number] if sample.case.probe else TrialInput()
+        typed: Inputs = {} if handed.stdin is None else {"stdin": handed.stdin}
+        return replace(trial, inputs=handed.given | handed.swaps | typed)
 
 
 def _given_functions(program: Program, tasks: tuple[str, ...]) -> tuple[tuple[str, int], ...]:

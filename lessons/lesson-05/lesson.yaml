@@ -288,8 +288,8 @@ mistakes:
     say: The answer is always `False`. It should be `True` when each of the node's `inbound_nodes` is in `order`.
   - replace: reader in node.outbound_nodes
     with: reader in node.inbound_nodes
-    say: Your order holds only the inputs. Append each node to `order` first, then look for ready nodes among its
-      `outbound_nodes`, and return only when `ready` is empty.
+    say: Your order holds only the inputs, so no other node is ever found to be ready. Look at which nodes you test, what
+      you test them against, and when.
   - replace: is_ready(reader, order) and reader not in ready
     with: reader not in order and reader not in ready
     say: A node joins the order as soon as one of the nodes that it reads is there. It has to wait for all of them.

@@ -1,0 +1,208 @@
+"""Mistakes that nobody listed: the line is found and the mistake named by experiment, or nothing is claimed."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from batches import course_with, grade_all, notebook
+from support import check, learn
+
+NUMBERS = {"n": "rng.integers(0, 7)", "xs": "rng.integers(-9, 10, n).tolist()"}
+TASKS = {
+    "count": (
+        {"value": "count_over(xs, limit)", "given": NUMBERS | {"limit": "int(rng.integers(-9, 10))"}},
+        "def count_over(xs, limit):\n    return sum(x > limit for x in xs)\n",
+    ),
+    "evens": ({"value": "evens(xs)", "given": NUMBERS}, "def evens(xs):\n    return [x for x in xs if x % 2 == 0]\n"),
+    "spread": (
+        {"value": "spread(xs)", "given": NUMBERS},
+        "def spread(xs):\n    return max(xs) - min(xs) if xs else 0\n",
+    ),
+}
+
+
+def function(head, body):
+    return f"def {head}:\n" + "".join(f"    {line}\n" for line in body.split("; "))
+
+
+def count(body):
+    return "count", function("count_over(xs, limit)", body)
+
+
+def evens(body):
+    return "evens", function("evens(xs)", body)
+
+
+def spread(body):
+    return "spread", function("spread(xs)", body)
+
+
+# Each has the line to change and the words.
+NAMED = {
+    "an equal entry": (
+        *count("n = 0; for x in xs:;     if x >= limit:;         n += 1; return n"),
+        4,
+        "^This is right unless `limit` equals an entry of `xs`.* Look at the `>=`.$",
+    ),
+    "reversed": (*count("return sum(x < limit for x in xs)"), 2, "wrong way round"),
+    "an early return": (
+        *count("n = 0; for x in xs:;     if x > limit:;         n += 1;     return n"),
+        6,
+        "only the first item is ever looked at|`return` is inside the loop",
+    ),
+    "a reset": (*count("n = 0; for x in xs:;     n = 0;     n += x > limit; return n"), 4, "`n` is set back"),
+    "no update": (
+        *count("n = i = 0; while i < len(xs):;     n += xs[i] > limit; return n"),
+        4,
+        "leaves `i`, `xs` unchanged|changes `i`",
+    ),
+    "one turn too many": (
+        *count("n = 0; for i in range(len(xs) + 1):;     n += xs[i] > limit; return n"),
+        3,
+        "off by one|one turn too many",
+    ),
+    "two mistakes": (
+        *count("n = 1; for x in xs:;     if x >= limit:;         n += 1; return n"),
+        2,
+        "`1` is the wrong value.*There is another mistake too.$",
+    ),
+    "an item for a list": (
+        *evens("out = []; for x in xs:;     if x % 2 == 0:;         out += x; return out"),
+        5,
+        "`x` is a single item",
+    ),
+    "removing in a loop": (
+        *evens("for x in xs:;     if x % 2:;         xs.remove(x); return xs"),
+        4,
+        "`xs.remove.x.` makes `xs` shorter while the loop goes through it",
+    ),
+    "a default that lasts": (
+        "evens",
+        function("evens(xs, out=[])", "for x in xs:;     if x % 2 == 0:;         out.append(x); return out"),
+        4,
+        "`out` is made only once",
+    ),
+    "the cause of a crash": (
+        *spread("if not xs:;     return 0; xs = xs.sort(); return xs[-1] - xs[0]"),
+        4,
+        "`sort` changes the list itself and returns None",
+    ),
+    "no empty case": (*spread("xs = sorted(xs); return xs[-1] - xs[0]"), 3, "`xs` is empty"),
+    "a test that never runs": (
+        *spread("for x in xs:;     if len(xs) == 0:;         return 0;     return max(xs) - min(xs)"),
+        3,
+        "test for an empty `xs` is inside the loop",
+    ),
+    "endless recursion": (*spread("return spread(xs[1:])"), 2, "`spread....` leads to the very same call"),
+}
+# Each has words that would be false of it.
+NOT_CLAIMED = {
+    "an edit that fits only the empty list": (
+        *spread("if not xs:;     return xs; return max(xs) - min(xs)"),
+        "added up",
+    ),
+    "skipping the loop mends nothing": (
+        *evens("i = 0; while i <= len(xs):;     xs = [x for x in xs if x != xs[i]];     i += 1; return xs"),
+        "wrong way round",
+    ),
+    "one mistake is not two": (*count("return len([x for x in xs if x >= limit])"), "another mistake"),
+    "a call that returns something": (*spread("sum = sum(xs); return sum"), "None"),
+    "changing the input is allowed": (*spread("xs.sort(); return xs.pop() * 7 if xs else 5"), "modifies"),
+    "nothing near": (*count("return (limit * 31 + len(xs) * 17) % 11"), "`"),
+}
+
+
+def course_for(folder, task):
+    return course_with(folder, [TASKS[task][0]], TASKS[task][1], timeout=0.5)
+
+
+def feedback_on(folder, course, program):
+    return check(folder, "1", {"work.py": program}, course)["feedback"]
+
+
+@pytest.fixture(scope="module")
+def courses(tmp_path_factory):
+    return {task: course_for(tmp_path_factory.mktemp(task), task) for task in TASKS}
+
+
+@pytest.mark.parametrize("name", NAMED)
+def test_the_line_is_found_and_the_mistake_named(tmp_path, courses, name):
+    task, program, line, words = NAMED[name]
+    feedback = feedback_on(tmp_path, courses[task], program)
+    assert re.search(words, feedback["diagnosis"] or ""), feedback
+    assert feedback["line"] == line
+    assert f"> {program.splitlines()[line - 1].strip()}" in feedback["message"]
+
+
+@pytest.mark.parametrize("name", NOT_CLAIMED)
+def test_what_no_run_has_shown_is_not_claimed(tmp_path, courses, name):
+    task, program, words = NOT_CLAIMED[name]
+    assert words not in (feedback_on(tmp_path, courses[task], program)["diagnosis"] or "")
+
+
+def test_the_cause_comes_before_the_crash(tmp_path, courses):
+    message = feedback_on(tmp_path, courses["spread"], NAMED["the cause of a crash"][1])["message"]
+    assert re.search(r"(?s)at +work.py, line 4.*fails at +work.py, line 5", message)
+
+
+def test_the_input_shown_is_small_and_has_no_scaffolding(tmp_path):
+    given = {"n": "rng.integers(1, 40)", "raw": "rng.uniform(1, 9, n)"}
+    value = "xs = raw + 1\ntotal(xs)"
+    course = course_with(tmp_path, [{"value": value, "given": given}], "def total(xs):\n    return xs.sum()\n")
+    message = feedback_on(tmp_path, course, "def total(xs):\n    return xs.mean()\n")["message"]
+    assert re.search(r"ran +total\(xs\)\nxs +\[\d+\.\d\d?, \d+\.\d\d?\]\n", message), message
+
+
+def test_a_function_that_has_passed_is_not_blamed_for_what_it_is_fed(tmp_path):
+    checks = [{"value": f"{name}(xs)", "given": {"xs": "rng.integers(1, 9, 3).tolist()"}} for name in ("mean", "shift")]
+    right = function("mean(xs)", "return sum(xs) / len(xs)")
+    right += function("shift(xs)", "m = mean({}); return [x - m for x in xs]")
+    course = course_with(tmp_path, checks, right.format("xs"))
+    feedback = feedback_on(tmp_path, course, right.format("str(xs).split(',')"))
+    assert feedback["line"] == 4 and "`mean` fails on what your code hands to it" in feedback["diagnosis"]
+
+
+def test_a_slow_loop_is_not_called_endless(tmp_path):
+    checks = [{"value": "pairs(n)", "given": {"n": "int(rng.integers(10**5, 10**6))"}, "trials": 2}]
+    course = course_with(tmp_path, checks, "def pairs(n):\n    return n * n\n", timeout=0.3)
+    slow = function(
+        "pairs(n)", "total = 0; for a in range(n):;     for b in range(n):;         total += 1; return total"
+    )
+    feedback = feedback_on(tmp_path, course, slow)
+    assert "time limit" in feedback["message"] and "never" not in str(feedback)
+
+
+def test_a_notebook_is_diagnosed_by_cell(tmp_path, courses):
+    files = notebook("%time x = 1", NAMED["an equal entry"][1], "count_over([1], 0)")
+    feedback = check(tmp_path, "1", files, courses["count"])["feedback"]
+    assert "cell 3, line 4" in feedback["message"] and "Look at the `>=`" in feedback["diagnosis"]
+
+
+def test_the_words_are_the_same_in_an_edition_in_a_class_and_on_a_busy_machine(tmp_path, courses):
+    names = ["an equal entry", "two mistakes", "an early return"]
+    answers, course = {name: NAMED[name][1] for name in names}, courses["count"]
+    said = {name: feedback_on(tmp_path, course, program) for name, program in answers.items()}
+    assert learn("--course", course, "publish", "--out", "edition", cwd=tmp_path).returncode == 0
+    spin = [sys.executable, "-c", "import time\nend = time.time() + 30\nwhile time.time() < end: pass"]
+    load = [subprocess.Popen(spin) for _ in range(3)]
+    try:
+        assert {name: feedback_on(tmp_path, tmp_path / "edition", text) for name, text in answers.items()} == said
+        rows = grade_all(tmp_path, course, answers, seed=77)
+    finally:
+        for process in load:
+            process.kill()
+            process.wait()
+    assert {name: row["diagnosis"] for name, row in rows.items()} == {name: said[name]["diagnosis"] for name in names}
+
+
+def test_a_class_is_grouped_by_the_kind_of_mistake(tmp_path, courses):
+    bodies = [
+        "return sum(x >= limit for x in xs)",
+        "return len([v for v in xs if limit <= v])",
+        "return sum(x < limit for x in xs)",
+    ]
+    grade_all(tmp_path, courses["count"], {body: count(body)[1] for body in bodies})
+    page = (tmp_path / "out/report.html").read_text("utf-8")
+    assert re.findall(r'"members": ?\[([\d, ]*)\]', page) in (["0,1", "2"], ["0, 1", "2"])
+    assert "Equal case, as in: " in page

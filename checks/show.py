@@ -108,6 +108,11 @@ def index(path: tuple[Value, ...]) -> str:
     return "".join(text if is_attribute else f"[{text}]" for text, is_attribute in steps)
 
 
+def digits_to_tell(found: Difference | None) -> int:
+    """Few, unless it takes many to see the difference."""
+    return 8 if found and show(found.yours, 3) == show(found.wanted, 3) else 4
+
+
 def where_they_differ(found: Difference, wanted: Value, digits: int = 8) -> str:
     """Point at a difference from `wanted` that the eye could miss. Empty when it is plain to see."""
     place = f"at {index(found.path)}, " if found.path else ""

@@ -9,8 +9,8 @@ from checks.base import Case, Problem, RunningCheck, Trial, doc
 from checks.closeness import Closeness, quantities
 from checks.kinds.numeric import Tolerance, compared
 from checks.observation import CheckProbe, Differentiate, Evaluate, Files, Observation
-from checks.show import index, number
-from checks.source import code_problem
+from checks.show import digits_to_tell, index, number
+from checks.source import code_problem, words
 from checks.values import Group
 
 
@@ -62,5 +62,9 @@ class GradientCheck(RunningCheck, frozen=True, kw_only=True, tag="gradient"):
         name, path = self.nudged[0], found.path
         if isinstance(self.wrt, tuple) and isinstance(path[0], int):
             name, path = self.wrt[path[0]], path[1:]
-        entry = f"{name}{index(path)}"
-        return f"Your slope for {entry} is {number(found.yours)}, but nudging {entry} gives {number(found.wanted)}."
+        digits = digits_to_tell(found)
+        yours, wanted, entry = number(found.yours, digits), number(found.wanted, digits), f"{name}{index(path)}"
+        if isinstance(self.wrt, str) and name not in words(self.gradient.strip().rpartition("\n")[2]):
+            # The input is the check's own, and the student has never seen its name.
+            return f"Your slope{f' at {index(path)}' if path else ''} is {yours}, but a nudge gives {wanted}."
+        return f"Your slope for {entry} is {yours}, but nudging {entry} gives {wanted}."

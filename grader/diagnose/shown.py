@@ -4,10 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from checks.base import Check, Trial
-from checks.compare import Difference
 from checks.observation import Evaluate, Failure, Inputs
 from checks.printed import on_screen
-from checks.show import describe, index, show, where_they_differ
+from checks.show import describe, digits_to_tell, index, show, where_they_differ
 from checks.source import functions, tree_of
 from checks.text import visible
 from checks.values import Array, Group, Value, code_of, first_object, parts, size
@@ -64,7 +63,7 @@ def _results(trial: Trial) -> Iterator[tuple[str, str]]:
         yours, wanted = (_at(value, found.path[depth]) for value in (yours, wanted))
         depth += 1
     place = f"{index(found.path[:depth])} is " if found and depth else ""
-    digits = _digits_to_tell(found)
+    digits = digits_to_tell(found)
     for label, value in ("yours", yours), ("wanted", wanted):
         is_outlined = isinstance(value, Array) and size(value) > _FEW and found and found.kind != "number"
         yield label, place + (describe(value) if is_outlined else show(value, digits=digits))
@@ -80,10 +79,6 @@ def _at(value: Value, key: Value) -> Value:
     if isinstance(value, Group) and value.is_keyed:
         return value.pairs().get(key)
     return parts(value)[key] if isinstance(value, Array | Group) and isinstance(key, int) else None
-
-
-def _digits_to_tell(found: Difference | None) -> int:
-    return 8 if found and show(found.yours, digits=3) == show(found.wanted, digits=3) else 4
 
 
 def _variables(failure: Failure | None, inputs: Inputs) -> Iterator[tuple[str, str]]:

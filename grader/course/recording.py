@@ -81,7 +81,7 @@ class RecordedMistake(Struct, frozen=True):
     say: str
     # For each check, None where the mistake passes. A rule, and an edition of format 1, have only a summary.
     checks: tuple[RecordedFailure | Behaviour | None, ...]
-    cause: str = ""  # the kind of edit to its statements that repairs it, if one does
+    cause: str = ""  # the kind of slip that it is, if it is one, by its name in grader/edits/kinds.py
 
 
 class _Version(Struct, frozen=True):

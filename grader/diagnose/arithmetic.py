@@ -32,7 +32,7 @@ Rule = Callable[[Numbers, int], float]  # what the student's entry would be
 def explain_arithmetic(samples: list[Numbers]) -> str:
     distinct = {abs(entry) for sample in samples for entry in sample.wanted[:_MOST_ENTRIES] if entry}
     # With fewer different numbers, almost any rule fits by chance.
-    if len(distinct) < 3:
+    if len(distinct) < 3 or not any(any(sample.yours) for sample in samples):
         return ""
     for rules in _plain_rules(), _input_rules(samples), _fitted_rules(samples):
         for text, rule in rules:

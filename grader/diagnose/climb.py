@@ -52,10 +52,10 @@ class Climb:
     def repair(self, evidence: Evidence) -> Repair | None:
         """With few trials, only edits of the plainest kinds are joined, since others would pass them by chance."""
         self.joined = _LIKELY if len(evidence.trials) >= _ENOUGH_TRIALS else _PLAIN
-        return self._from(evidence, _BRANCHES, KINDS)
+        return self._from(evidence, _BRANCHES, KINDS) if _can_be_mended(evidence) else None
 
     def single_edit(self, evidence: Evidence, kinds: Collection[str] = KINDS) -> Candidate | None:
-        found = self._from(evidence, (), kinds)
+        found = self._from(evidence, (), kinds) if _can_be_mended(evidence) else None
         return found.first if found and found.rest == () else None
 
     def _from(self, evidence: Evidence, branches: tuple[int, ...], kinds: Collection[str]) -> Repair | None:
@@ -113,7 +113,7 @@ class Climb:
         best = [
             candidate for _, candidate in sorted(scored, key=lambda pair: -pair[0]) if candidate.rank < PASSED + 0.5
         ]
-        return None, self._by_gain(evidence, best[:8])
+        return None, self._by_gain(evidence, best[:6] + sorted(best[6:], key=lambda candidate: candidate.rank)[:2])
 
     def _by_gain(self, evidence: Evidence, candidates: list[Candidate]) -> list[Candidate]:
         """Skipping the faulty code, or handing back the input, passes the easiest trials and gains nothing."""
@@ -156,7 +156,7 @@ class Climb:
             lines, seen = suspects(self.attempt, self.peers, scene.file, evidence.program), set()
             given = {line for line, doubt in lines.items() if doubt == GIVEN and OWN in lines.values()}
             crashes = {scene.code.statement_at(frame.line) for frame in frames if frame.file == scene.file}
-            edits = edits_in(scene, lines, given=given, of_expressions=kinds is not OF_LAYOUT)
+            edits = edits_in(scene, lines, given=given)
             for statement, edit in chain(edits, layout_edits(scene, evidence.lines_run(scene.file) & lines.keys())):
                 if edit.kind in kinds and edit.changes not in seen:
                     seen.add(edit.changes)
@@ -165,6 +165,13 @@ class Climb:
                     doubt = lines[statement.lineno] - 1.5 * (statement in crashes) + 0.4 * alibi
                     rank = KINDS[edit.kind][0] + (0 if isinstance(statement, Function) else doubt)
                     yield Candidate(edit, scene, rank)
+
+
+def _can_be_mended(evidence: Evidence) -> bool:
+    """Some edit would hit a very small target by chance."""
+    wanted = {entry for trial in evidence.trials for entry in entries(trial.wanted)[:9]}
+    is_distinctive = any(len(repr(trial.wanted)) > 8 for trial in evidence.trials)
+    return len(evidence.trials) >= 3 or len(wanted) >= 3 or is_distinctive or bool(evidence.traced.seen.failure)
 
 
 def _has_more_support(candidate: Candidate, mends: list[int], evidence: Evidence) -> bool:

@@ -38,7 +38,7 @@ def explain_failure(failure: Failure, *, has_input: bool = False, meant: str = "
     if missing := re.search(r"^NameError: name '(\w+)' is not defined|cannot import name '(\w+)'", text):
         return _missing_name(missing[1] or missing[2], failure, meant)
     if missing := re.search(r"^AttributeError: (module )?'(?!NoneType)([\w.]+)'.* has no attribute '(\w+)'", text):
-        return _missing_attribute(missing[2], missing[3], failure, is_module=bool(missing[1]))
+        return _missing_attribute(missing[2], missing[3], failure, meant, is_module=bool(missing[1]))
     if told := _from_variables(failure, text):
         return told
     # An error in the check's own code is about what it was handed, and not about a line of the student's.
@@ -61,6 +61,8 @@ def _from_variables(failure: Failure, text: str) -> str:
     unset = re.search(r"^UnboundLocalError: .*?'(\w+)'", text)
     if unset and is_builtin(unset[1]):
         return f"Your variable `{unset[1]}` hides Python's own `{unset[1]}` in this function. Give it another name."
+    if unset and (close := _closest(unset[1], failure.nearby)):
+        return f"`{unset[1]}` has no value yet. It is spelt nearly like `{close}`, but they are two variables."
     if unset and unset[1] in failure.nearby:
         return f"This function assigns to `{unset[1]}`, which hides the `{unset[1]}` that is defined outside it."
     return ""
@@ -85,9 +87,10 @@ def explain_limit(failure: Failure, seconds: float) -> str:
     return "Your code ended the program before the check was done, as os._exit() does."
 
 
-def _closest(name: str, names: tuple[str, ...]) -> str | None:
-    others = {other.lower(): other for other in names if other != name}
-    close = get_close_matches(name.lower(), others, 1, 0.74)
+def _closest(name: str, names: tuple[str, ...], meant: str = "") -> str | None:
+    """A name that is merely alike is offered only once a run has shown that it works."""
+    others = {other.lower(): other for other in names if other != name and meant in ("", other)}
+    close = get_close_matches(name.lower(), others, 1, 0.6 if meant else 0.87)
     return others[close[0]] if close else None
 
 
@@ -100,18 +103,18 @@ def _missing_name(name: str, failure: Failure, meant: str) -> str:
         return f"`{name}` is not defined. Add `{_USUAL_IMPORTS[name]}` at the top of the file."
     if name in ("e", "pi", "exp", "dot", "mean", "sqrt", "log", "tanh", "array", "zeros"):
         return f"`{name}` is not defined. numpy has it as `np.{name}`."
-    close = f"self.{name}" if f"self.{name}" in failure.nearby else _closest(name, failure.nearby)
-    if close and meant in ("", close):
+    close = f"self.{name}" if f"self.{name}" in failure.nearby else _closest(name, failure.nearby, meant)
+    if close:
         return f"The name `{name}` is not defined. Did you mean `{close}`?"
     return f"The name `{name}` is not defined: nothing has been given that name by this point."
 
 
-def _missing_attribute(owner: str, name: str, failure: Failure, *, is_module: bool) -> str:
+def _missing_attribute(owner: str, name: str, failure: Failure, meant: str, *, is_module: bool) -> str:
     if is_module and f"file {owner}" in failure.nearby:
         return f"`{owner}` here is your own file {owner}.py, which has no `{name}`. It hides any library of that name."
     if owner in ("list", "tuple") and name in ("T", "dot", "shape", "reshape", "sum", "mean", "ndim", "size"):
         return f"A {owner} has no `.{name}`. That belongs to numpy arrays: convert it with np.array()."
-    close = _closest(name, tuple(other for other in failure.nearby if other.isidentifier()))
+    close = _closest(name, tuple(other for other in failure.nearby if other.isidentifier()), meant)
     return f"`{owner}` has no attribute `{name}`." + (
         f" It has `{close}`. Is one of the two misspelt?" if close else ""
     )

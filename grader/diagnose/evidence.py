@@ -42,6 +42,10 @@ class Evidence:
         counts = Counter(symptoms.values())
         return sorted(symptoms, key=lambda position: (-counts[symptoms[position]], _effort(self.trials[position])))
 
+    @property
+    def has_one_symptom(self) -> bool:
+        return len({_symptom(self.trials[position]) for position in self.failing}) == 1
+
     def turn_to_another_symptom(self) -> bool:
         """Put the trials that fail in another way first, if there are any."""
         first = _symptom(self.trials[self.failing[0]])
@@ -69,7 +73,7 @@ class Evidence:
         stores_in = {target for target in stores_in if target.startswith("self.")}
         own, ran = self.program.own_files(also=""), dict.fromkeys(file for file, _ in self.traced.seen.trace.lines)
         files = (file for file in ran if file in own and len(own[file]) < _MOST_SOURCE)
-        return [Scene(Code(own[file]), file, self.traced, stores_in) for file in files]
+        return [Scene(Code(own[file]), file, self.traced, self.trials, stores_in) for file in files]
 
 
 def gather(attempt: Attempt, peers: list[Attempt], *, only_smallest: bool = False) -> Evidence | None:

@@ -77,16 +77,16 @@ EXPLANATIONS = {
     r"NoneType": "A value on this line is None: it was never set, or it comes from a function that returns nothing.",
     r"operand type\(s\) for \^|ufunc 'bitwise_xor'": "`^` is not a power in Python. Use `**`.",
     r"operand type\(s\) for (\S+?):? .*'(?:list|tuple)'|bad operand type for unary (-): 'list'":
-        "`{0}` does not work on a list: lists do no arithmetic entry by entry. Use a loop, or numpy arrays.",
+        "`{0}` is given a whole list or tuple, and lists do no arithmetic entry by entry.",
     r"(?:operand type|not supported between).*'(?:function|method|builtin_function_or_method)'":
         "A function is used as if it were a number. Call it, with its arguments in ().",
     r"'(?:function|method|builtin_function_or_method)' object is not subscriptable":
         "A function is called with ( ), not [ ].",
     r"(?:operand type|not supported between|ufunc does not support argument \d of type"
     r"|real number, not).*?\b([A-Z]\w*)":
-        "This line does arithmetic with a `{0}` object itself, and not with the value that it holds.",
+        "This line does arithmetic with a `{0}` object, which is not a number.",
     r"'([A-Z]\w*)' object is not (?:iterable|subscriptable)|object of type '([A-Z]\w*)' has no len":
-        "This line treats a `{0}` object as a list. It needs the value that the object holds.",
+        "This line treats a `{0}` object as a list, which it is not.",
     r"'(?:numpy\.)?(?:int|float)\d*' object is not iterable"
     r"|object of type '(?:numpy\.)?(?:int|float)\d*' has no len":
         "A single number is used here as if it were a list of items.",

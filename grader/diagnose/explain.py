@@ -4,17 +4,16 @@ from msgspec.structs import astuple, replace
 
 from checks.base import Trial
 from checks.observation import Frame
-from checks.values import entries
 from grader.diagnose.absence import explain_absence, missing_part
 from grader.diagnose.climb import Climb, Repair
 from grader.diagnose.diagnosis import Diagnosis
 from grader.diagnose.errors import explain_failure, explain_limit
 from grader.diagnose.evidence import OWN, PASSED, Evidence, gather, is_endless, suspects
-from grader.diagnose.known import cause_of_mistake, fits, known_mistake
+from grader.diagnose.known import fits, known_mistake
 from grader.diagnose.results import explain_results, explain_rule
 from grader.diagnose.traced import seen_in_trace
 from grader.diagnose.unsteady import explain_unsteadiness
-from grader.edits.kinds import ADDS_A_CASE, KINDS, words_for
+from grader.edits.kinds import ADDS_A_CASE, CAUSES, KINDS, words_for
 from grader.edits.scene import Edit
 from grader.judge.attempt import Attempt
 from grader.judge.experiments import Sample
@@ -48,12 +47,11 @@ class Explanation:
             return _in_the_authors_words(absence or self._from_symptoms(attempt.trials), say)
         self._show(evidence)
         if number is not None:
-            cause = cause_of_mistake(attempt.reference, number, attempt.program.sandbox)
-            if not cause and (place := self._only_suspect(evidence)):
+            if (place := self._only_suspect(evidence)) and fits(number, evidence, None):
                 return Diagnosis(say, "", *place)  # One line leaves nothing to search for.
             evidence = gather(attempt, self.peers) or evidence
-            mend = self.climb.single_edit(evidence) if _can_be_mended(evidence) else None
-            if fits(number, evidence, self.peers, mend):
+            if fits(number, evidence, slip := self.climb.single_edit(evidence, CAUSES)):
+                mend = slip or self.climb.single_edit(evidence)
                 return Diagnosis(say, "", mend.scene.file, mend.edit.node.lineno) if mend else Diagnosis(say)
             self._show(evidence)
         found = explain_unsteadiness(evidence) or self._by_experiment(evidence, absence)
@@ -75,7 +73,7 @@ class Explanation:
         failure = self.trial.seen.failure
         absence = None if (failure.frames if failure else missing_part(self.trial) is None) else absence
         traced = next(filter(None, (seen_in_trace(scene, evidence.traced) for scene in evidence.scenes)), None)
-        if _can_be_mended(evidence) and (repair := self.climb.repair(evidence)):
+        if repair := self.climb.repair(evidence):
             return self._from_repair(repair, evidence, traced or absence)
         found = traced or absence or self._from_symptoms(self._of_the_same_check(evidence))
         if found is None and (condition := evidence.condition_for(evidence.failing)):
@@ -99,14 +97,14 @@ class Explanation:
         edit, scene, failure = repair.first.edit, repair.first.scene, self.trial.seen.failure
         found = Diagnosis(words_for(edit, scene.code), edit.kind, scene.file, edit.node.lineno)
         is_the_crash = bool(failure and failure.frames and failure.frames[-1].line == found.line)
-        if traced and _says_it_better(traced, edit.kind, has_crashed=failure is not None):
+        if traced and _says_it_better(traced, repair, evidence):
             found = (
                 traced
                 if traced.line and traced.kind not in _MAY_HAVE_A_DEEPER_CAUSE
                 else replace(found, text=traced.text)
             )
         elif failure and failure.kind in _NAME_ERRORS and is_the_crash and edit.kind.startswith("wrong"):
-            meant = edit.changes[0][2] if edit.kind == "wrong variable" else ""
+            meant = edit.changes[0][2].strip("()").rpartition(".")[2]
             found = replace(found, text=explain_failure(failure, meant=meant) or found.text, kind="unknown name")
         elif not failure and self.trial.reason:
             found = replace(found, text=f"{self.trial.reason} {found.text}")
@@ -157,18 +155,15 @@ def _is_the_same(later: Edit, first: Edit) -> bool:
     return (later.kind, later.node.lineno) == (first.kind, first.node.lineno) and later is not first
 
 
-def _says_it_better(traced: Diagnosis, kind: str, *, has_crashed: bool) -> bool:
-    """Whether what the trace shows is nearer to the cause than the edit of this kind that mends it."""
+def _says_it_better(traced: Diagnosis, repair: Repair, evidence: Evidence) -> bool:
+    """Whether what the trace shows is nearer to the cause than the edit that mends it."""
+    kind, has_crashed = repair.first.edit.kind, evidence.traced.seen.failure is not None
     if kind in ADDS_A_CASE or traced.kind in (kind, "name reused"):
         return True
-    if traced.kind in ("attribute", "local", "printed"):
+    if traced.kind in _MAY_HAVE_A_DEEPER_CAUSE:
         return kind in ("wrong target", "wrong attribute", "printed")
-    is_cause = "empt" in traced.kind or (has_crashed and traced.kind == "looped while changed")
-    return is_cause and KINDS[kind][0] > 1 and kind not in ("exact test", "missing break")
-
-
-def _can_be_mended(evidence: Evidence) -> bool:
-    """Some edit would hit a very small target by chance."""
-    wanted = {entry for trial in evidence.trials for entry in entries(trial.wanted)[:9]}
-    is_distinctive = any(len(repr(trial.wanted)) > 8 for trial in evidence.trials)
-    return len(evidence.trials) >= 3 or len(wanted) >= 3 or is_distinctive or bool(evidence.traced.seen.failure)
+    if KINDS[kind][0] <= 1 or kind in ("exact test", "missing break"):
+        return False
+    if repair.rest != () or (has_crashed and traced.kind == "looped while changed"):
+        return True  # Among several edits, one of so loose a kind may well be there by chance.
+    return "empt" in traced.kind and evidence.has_one_symptom

@@ -1,22 +1,16 @@
 """Recognising a program by its behaviour, as one of the lesson's mistakes."""
 
-from collections.abc import Iterable
-
-from checks.source import line_at
 from grader.course.recording import Behaviour, RecordedFailure, recorded_run
 from grader.diagnose.absence import whereabouts
 from grader.diagnose.climb import Candidate, Climb
 from grader.diagnose.evidence import Evidence, gather
-from grader.edits.code import Code
-from grader.edits.kinds import FILLS_A_GAP, OF_LAYOUT
+from grader.edits.kinds import CAUSES, OF_LAYOUT
 from grader.judge.attempt import Attempt, answers_in, easiest, try_check
 from grader.judge.program import Program
 from grader.judge.reference import Reference
 from grader.judge.results import judge
 from grader.judge.started import answers_like
 from grader.sandbox.sandbox import Sandbox
-
-_OMISSION = "lines left out"
 
 
 def behaviour_of(attempt: Attempt) -> Behaviour | None:
@@ -84,48 +78,20 @@ def known_mistake(attempt: Attempt, others: list[Attempt]) -> int | None:
     return best
 
 
-def fits(number: int, evidence: Evidence, peers: list[Attempt], mend: Candidate | None) -> bool:
-    """Unlike causes can give the same answers, and advice on one would go to code that already follows it."""
+def fits(number: int, evidence: Evidence, slip: Candidate | None) -> bool:
+    """Unlike causes can give the same answers, and advice on one would go to code that already follows it.
+
+    `slip` is the edit that mends the student's code, if there is one among CAUSES.
+    """
     cause = cause_of_mistake(evidence.program.reference, number, evidence.program.sandbox)
-    if cause == _OMISSION:  # Code that one small edit mends has not left whole lines out.
-        return _has_left_lines_out(mend)
-    return _cause_of(evidence, peers) == cause
-
-
-def _cause_of(evidence: Evidence, peers: list[Attempt]) -> str:
-    """Which change to a loop's layout repairs the program, if any does."""
-    files = evidence.program.files
-    ran = (line_at(files.get(file, b""), n) for file, n in evidence.trials[evidence.failing[0]].seen.trace.lines)
-    if not _has_own_loop(ran, evidence.program.reference):
-        return ""
-    found = Climb(evidence.experiments.attempt, peers).single_edit(evidence, OF_LAYOUT)
-    return found.edit.kind if found else ""
+    return slip.edit.kind == cause if slip else cause not in OF_LAYOUT
 
 
 def cause_of_mistake(reference: Reference, number: int, sandbox: Sandbox) -> str:
     if number not in reference.observed.causes:
-        reference.observed.causes[number] = _find_cause(reference, number, sandbox)
+        files = reference.lesson.spec.mistakes[number].apply(reference.lesson.solution)
+        results, slip = judge(reference, files, sandbox, shares_worker_with=reference), None
+        if (attempt := results.focus()) and (evidence := gather(attempt, results.peers_of(attempt))):
+            slip = Climb(attempt, results.peers_of(attempt)).single_edit(evidence, CAUSES)
+        reference.observed.causes[number] = slip.edit.kind if slip else ""
     return reference.observed.causes[number]
-
-
-def _find_cause(reference: Reference, number: int, sandbox: Sandbox) -> str:
-    solution = reference.lesson.solution
-    files = reference.lesson.spec.mistakes[number].apply(solution)
-    left, whole = (sum(len(Code(source).statements) for source in one.values()) for one in (files, solution))
-    if left >= whole and not any(_has_own_loop(source.splitlines(), reference) for source in files.values()):
-        return ""
-    results = judge(reference, files, sandbox, shares_worker_with=reference)
-    if not (attempt := results.focus()) or not (evidence := gather(attempt, peers := results.peers_of(attempt))):
-        return ""
-    if (cause := _cause_of(evidence, peers)) or left >= whole:
-        return cause
-    return _OMISSION if _has_left_lines_out(Climb(attempt, peers).single_edit(evidence)) else ""
-
-
-def _has_left_lines_out(mend: Candidate | None) -> bool:
-    return mend is None or mend.edit.kind in FILLS_A_GAP
-
-
-def _has_own_loop(lines: Iterable[bytes], reference: Reference) -> bool:
-    starter = b"\n".join(source for name, source in reference.lesson.starter.items() if name.endswith(".py"))
-    return any(line.split()[:1] in ([b"for"], [b"while"]) and line not in starter for line in lines)

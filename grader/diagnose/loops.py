@@ -12,7 +12,7 @@ from grader.edits.code import Loop, called
 from grader.edits.scene import Scene
 
 Found = Iterator[tuple[str, ast.stmt, str]]  # a kind, a place and the words
-_TURNS = 10  # that have to be alike before a loop counts as stuck
+_ENOUGH = 10  # turns of a loop, or trials, before "never" is said
 
 
 def stuck_loop(scene: Scene) -> Found:
@@ -22,8 +22,8 @@ def stuck_loop(scene: Scene) -> Found:
             turns.setdefault((step.call, statement), []).append(before)
     for (_, loop), states in sorted(turns.items(), key=lambda pair: -len(pair[1]))[:1]:
         names = [name for name in sorted(mentions(loop.test)) if name in states[-1]]
-        last = [[state.get(name) for name in names] for state in states[-_TURNS:]]
-        if names and last == last[:1] * _TURNS and not any(map(class_of, last[0])):
+        last = [[state.get(name) for name in names] for state in states[-_ENOUGH:]]
+        if names and last == last[:1] * _ENOUGH and not any(map(class_of, last[0])):
             block, never = code.block_of(loop), f"so `{code.quote(loop)}` never ends."
             for after in block[block.index(loop) + 1 :][:2]:
                 for name in changed_names(after).intersection(names) if not hasattr(after, "body") else ():
@@ -34,7 +34,7 @@ def stuck_loop(scene: Scene) -> Found:
                     )
             subject = ", ".join(f"`{name}`" for name in names)
             yield "endless loop", code.within(loop)[-1], f"A turn of the loop leaves {subject} unchanged, {never}"
-        elif len(states) >= _TURNS and states[-1] in states[:-1] and not any(map(class_of, states[-1].values())):
+        elif len(states) >= _ENOUGH and states[-1] in states[:-1] and not any(map(class_of, states[-1].values())):
             yield "endless loop", loop, "This loop comes back to the same values again and again, so it never ends."
 
 
@@ -75,6 +75,11 @@ def empty_case_not_reached(scene: Scene) -> Found:
                 if test.body[0].lineno not in scene.ran and f"{name} == " in ast.unparse(test.test):
                     text = f"`{code.quote(test.test)}` is false for an empty {getattr(value, 'kind', 'string')}"
                     yield "narrow emptiness test", test, f"{text}, so that case slips past the test."
+                elif test.body[0].lineno in scene.ran and crash and not _always_returns(test.body[-1]):
+                    text = (
+                        f"`{code.quote(test)}` catches an empty `{name}`, but returns nothing, so the function goes on."
+                    )
+                    yield "empty case not ended", test.body[-1], text
             elif loop and loop.lineno in scene.ran:
                 text = f"The test for an empty `{name}` is inside the loop, which runs no times when `{name}` is empty."
                 yield "empty case inside the loop", test, text
@@ -94,6 +99,8 @@ def loop_cut_short(scene: Scene) -> Found:
     code = scene.code
     for loop in (line for line in code.statements if isinstance(line, Loop) and line.lineno in scene.ran):
         inner = code.within(loop)
+        if scene.runs_of[loop.lineno] >= _ENOUGH and not scene.runs_of[inner[0].lineno] and not scene.failure:
+            yield "loop never runs", loop, f"`{code.quote(loop)}` runs no times, whatever the input."
         for name in sorted(changed_names(loop)) if inner[0].lineno not in scene.ran else ():
             if scene.crash and scene.raised("UnboundLocalError") and scene.raised(f"'{name}'"):
                 text = f"`{code.quote(loop)}` runs no times here, so `{name}` has no value when this line needs it."

@@ -14,6 +14,7 @@ from grader.diagnose.loops import Found
 from grader.edits.code import Loop, called
 from grader.edits.scene import Scene
 
+_CHANGE_A_LIST = ("append", "extend", "insert", "remove", "reverse", "sort")
 _METHODS = ("builtin_function_or_method", "method")
 
 
@@ -36,13 +37,12 @@ def _name_reused(scene: Scene) -> Found:
         for name in sorted(calls & step.sets.keys() & bound_names(statement)):
             if (name in scene.functions or is_builtin(name)) and not class_of(step.sets[name]):
                 yield "name reused", statement, f"`{name}` was a function, but this line gives its name to a variable."
-        if isinstance(statement, ast.For) and (function := scene.code.function_of(statement)):
+        target = statement.target if isinstance(statement, ast.For) else getattr(statement, "targets", [None])[0]
+        if target and (function := scene.code.function_of(statement)):
             above = [line for line in scene.code.within(function) if line.lineno <= statement.lineno]
             read = {name for line in above for node in scene.code.expressions(line) for name in _read_in(node)}
-            for name in sorted((bound_names(statement.target) & bound_names(function.args)) - read):
-                text = (
-                    f"This loop takes `{name}` for its own variable, so the argument `{name}` is lost before its use."
-                )
+            for name in sorted((bound_names(target) & bound_names(function.args)) - read):
+                text = f"`{scene.code.quote(statement)}` sets `{name}` anew, so the argument is lost unused."
                 yield "name reused", statement, text
 
 
@@ -62,6 +62,17 @@ def _method_never_called(scene: Scene, trial: Trial) -> Found:
 
 
 def _none_from_a_call(scene: Scene) -> Found:
+    code, crash = scene.code, scene.crash
+    for node in code.expressions(crash) if crash and scene.lacks_result else ():
+        is_used = not isinstance(code.parents[node], ast.Expr)
+        if (
+            crash
+            and called(node) in _CHANGE_A_LIST
+            and is_used
+            and not any(None in step.sets.values() for step in scene.steps)
+        ):
+            text = f"`{code.quote(node)}` changes the list itself and returns None, but this line uses its result."
+            yield "None from a call", crash, text
     results = {step.call: step.result for step in scene.steps if step.event == "return"}
     for step, statement, _ in scene.history if scene.lacks_result else ():
         match statement:
@@ -85,6 +96,13 @@ def _past_the_end(scene: Scene) -> Found:
                 continue
             name, it, position = code.text(node.value), code.quote(node), _whole_number(node.slice, before)
             reach = f"`{it}` reaches position {position} while `{name}` has length {count}"
+            for outer in code.around(statement):
+                if isinstance(outer, ast.For) and f"{code.text(outer.iter)}[{code.text(outer.target)}]" == it:
+                    yield (
+                        "item as an index",
+                        outer,
+                        f"`{code.quote(outer)}` gives items, but `{it}` uses them as positions.",
+                    )
             for loop in (outer for outer in code.around(statement) if isinstance(outer, Loop) and position == count):
                 counted = mentions(loop.test if isinstance(loop, ast.While) else loop.target)
                 is_by_length = f"len({name})" in code.quote(loop) and f"range(len({name}))" not in code.quote(loop)
@@ -113,8 +131,13 @@ def _not_in_the_list(scene: Scene) -> Found:
         for node in scene.code.expressions(statement):
             match node:
                 case ast.Call(ast.Attribute(ast.Name(owner), "remove" | "index"), [ast.Name(name)]) if name in before:
-                    text = f"`{name}` is {show(before[name])} here, which is not one of the items in `{owner}`"
-                    yield "not in the list", statement, f"{text}, so `{scene.code.quote(node)}` cannot find it."
+                    setters = [line for step, line, _ in scene.history if name in step.sets]
+                    what = f"{show(before[name])}, which is not one of the items in `{owner}`"
+                    effect = f"so `{scene.code.quote(node)}` cannot find it."
+                    if setters and isinstance(setters[-1], ast.Assign) and isinstance(setters[-1].value, ast.Subscript):
+                        text = f"`{scene.code.quote(setters[-1])}` keeps only one part of an item: {what}, {effect}"
+                        yield "not in the list", setters[-1], text
+                    yield "not in the list", statement, f"`{name}` is {what}, {effect}"
 
 
 def _order_lost(scene: Scene, trial: Trial) -> Found:

@@ -79,6 +79,16 @@ def call_edits(node: ast.Call, scene: Scene) -> Iterator[Edit]:
             yield scene.edit("missing times", node, f"{function} * ({', '.join(arguments)})", code.quote(node.func))
         if not arguments and isinstance(node.func, ast.Attribute):
             yield scene.edit("not a function", node, function, name)
+    if isinstance(node.func, ast.Attribute) and name in scene.functions and scene.raised(f"'{name}'"):
+        for owners in [], [code.text(node.func.value)]:
+            yield scene.edit("not a method", node, f"{name}({', '.join(owners + arguments)})", name)
+    if (
+        isinstance(node.func, ast.Name)
+        and scene.is_undefined(node.func)
+        and any(hasattr(of, name) for of in (list, str))
+    ):
+        for owner in scene.variables(node):
+            yield scene.edit("a method", node, f"{owner}.{code.text(node)}", name)
     if name in ("remove", "index") and isinstance(node.func, ast.Attribute) and len(arguments) == 1:
         owner = code.operand(node.func.value)
         last = f"len({owner}) - 1 - {owner}[::-1].index({arguments[0]})"

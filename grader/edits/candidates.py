@@ -7,6 +7,7 @@ from itertools import combinations, pairwise
 
 from checks.observation import EditedCode
 from checks.source import Function, defined_names, mentions
+from grader.edits.code import is_docstring
 from grader.edits.expressions import expression_edits
 from grader.edits.kinds import KINDS, OF_LAYOUT
 from grader.edits.scene import Edit, Scene
@@ -17,9 +18,7 @@ _MOST_STATEMENTS = 60
 _PAIRED = ("wrong operator", "wrong function", "reversed comparison", "entrywise product", "wrong variable")
 
 
-def edits_in(
-    scene: Scene, lines: Collection[int], *, given: Collection[int], of_expressions: bool
-) -> Iterator[tuple[ast.stmt, Edit]]:
+def edits_in(scene: Scene, lines: Collection[int], *, given: Collection[int]) -> Iterator[tuple[ast.stmt, Edit]]:
     """Each edit of these lines, with its statement. A slip that is repeated is also mended everywhere at once."""
     alike: dict[object, list[tuple[ast.stmt, Edit]]] = {}
     for statement in [line for line in _bearing_on_the_run(scene) if line.lineno in lines][:_MOST_STATEMENTS]:
@@ -27,7 +26,7 @@ def edits_in(
         is_fetch = isinstance(statement, ast.Assign) and not {ast.BinOp, ast.Call, ast.Compare} & set(shape)
         if is_fetch and statement.lineno in given:
             continue  # The starter's own way of naming its inputs is not at fault.
-        for edit in _edits_of(statement, scene, of_expressions):
+        for edit in _edits_of(statement, scene):
             yield statement, edit
             counts[edit.kind] += 1
             if len(edit.changes) == 1 and edit.changes[0][0] < edit.changes[0][1]:
@@ -61,12 +60,11 @@ def together(edits: list[Edit]) -> Edit | None:
     return Edit(first.kind, first.node, tuple(changes), first.subject)
 
 
-def _edits_of(statement: ast.stmt, scene: Scene, of_expressions: bool) -> Iterator[Edit]:
-    is_docstring = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+def _edits_of(statement: ast.stmt, scene: Scene) -> Iterator[Edit]:
     if isinstance(statement, Function):
         yield from function_edits(statement, scene)
-    elif not isinstance(statement, ast.ClassDef | ast.Assert | ast.Raise) and not is_docstring:
-        for node in scene.code.expressions(statement)[:_MOST_EXPRESSIONS] if of_expressions else ():
+    elif not isinstance(statement, ast.ClassDef | ast.Assert | ast.Raise) and not is_docstring(statement):
+        for node in scene.code.expressions(statement)[:_MOST_EXPRESSIONS]:
             yield from expression_edits(node, scene)
         yield from statement_edits(statement, scene)
 

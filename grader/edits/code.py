@@ -21,6 +21,10 @@ def called(node: ast.AST) -> str:
     return getattr(function, "id", None) or getattr(function, "attr", "")
 
 
+def is_docstring(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
 class Code:
     def __init__(self, source: bytes) -> None:
         self.tree = tree_of(source)
@@ -65,7 +69,8 @@ class Code:
             yield node
 
     def within(self, statement: ast.stmt) -> list[ast.stmt]:
-        return [line for line in self.statements if statement in self.around(line)]
+        inner = [line for line in self.statements if statement in self.around(line)]
+        return [line for line in inner if not is_docstring(line)] or inner
 
     def function_of(self, node: ast.AST) -> Function | None:
         return next((outer for outer in self.around(node) if isinstance(outer, Function)), None)

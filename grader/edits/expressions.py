@@ -222,7 +222,7 @@ def _other_names(node: ast.Name | ast.Attribute, scene: Scene, kind: str) -> Ite
     if isinstance(node, ast.Attribute):
         owner = code.operand(node.value)
         for other in scene.attributes if node.attr != "T" else ():
-            if other != node.attr:
+            if other != node.attr and (isinstance(node.ctx, ast.Load) or scene.is_set_later(other)):
                 yield scene.edit("wrong attribute", node, f"{owner}.{other}", node.attr)
         if isinstance(node.ctx, ast.Load):
             yield scene.edit("extra transpose" if node.attr == "T" else "extra attribute", node, owner, node.attr)
@@ -276,7 +276,10 @@ def _wrapped(node: ast.expr, parent: ast.AST, scene: Scene) -> Iterator[Edit]:
         else [],
         "wrong sign": ["-{}"] if is_operand and sort in ("number", "array", "") else [],
         "item for a list": ["[{}]", "({},)"]
-        if is_joined and not isinstance(node, ast.List | ast.BinOp) and called(node) not in scene.functions
+        if is_joined
+        and not isinstance(node, ast.List | ast.BinOp)
+        and called(node) not in scene.functions
+        and not scene.raised("None")
         else [],
         "never called": ["{}()"] if is_named and sort in ("object", "") else [],
         "integer array": ["{}.astype(float)"] if may_be_array and is_result else [],
@@ -304,6 +307,7 @@ def _wrapped(node: ast.expr, parent: ast.AST, scene: Scene) -> Iterator[Edit]:
         "not a list": ["list({})"] if is_result and sort in ("list", "object", "") else [],
         "looped while changed": ["list({})"] if is_looped and is_named else [],
         "items for positions": ["range(len({}))"] if is_looped and is_named else [],
+        "missing len": ["len({})"] if is_position and sort in ("list", "text", "array") and scene.failure else [],
         "missing range": ["range({})"] if is_looped and sort in ("number", "") else [],
         "missing items": ["{}.items()"] if is_looped and sort == "dict" else [],
         "missing zip": ["zip(*{})"] if is_looped and isinstance(node, ast.Tuple) else [],

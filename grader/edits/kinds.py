@@ -18,6 +18,10 @@ KINDS = {
     "comparison for assignment": (0, "`{it}` only compares, and changes nothing. It is not an assignment."),
     "missing f": (0, "The braces are printed as they stand. An `f` before the opening quote fills them in."),
     "missing comma": (0, "A comma is missing between two lists, so Python reads the second as an index."),
+    "not a method": (0, "`{subject}` is a function by itself, and not a method: nothing goes in front of it."),
+    "a method": (1, "`{subject}` is a method, so it needs the thing that it works on in front of it."),
+    "operator for assignment": (0, "`{it}` works out a value and keeps nothing. It is not an assignment."),
+    "missing len": (1, "`{within}` needs a number, but `{it}` is the whole list and not its length."),
     "missing items": (0, "Looping over the dict `{it}` gives only its keys, and not the values with them."),
     "missing zip": (0, "This loop takes each whole list in turn. To walk through lists side by side, use zip()."),
     "not a function": (0, "`.{subject}` is not a function, so it takes no ()."),
@@ -132,8 +136,8 @@ KINDS = {
 OF_LAYOUT = frozenset(
     {"return inside the loop", "inside the loop", "outside the loop", "reset in the loop", "never reset", "overwritten"}
 )
-# Something that was left out is put in.
-FILLS_A_GAP = frozenset({"unused value", "missing function", "no starting value", "no result", "never averaged"})
+# With these too, the student has done what a lesson's advice would ask, and slipped in the doing.
+CAUSES = OF_LAYOUT | {"result thrown away", "wrong variable", "wrong attribute", "wrong target", "wrong order of lines"}
 # An edit of these kinds adds a case. It shows that one is missing, and a trace says better why.
 ADDS_A_CASE = frozenset({"no empty case", "no case for zero", "no result"})
 

@@ -1,6 +1,7 @@
 """What a trace has shown of a file. It keeps the edits that are tried to those that could make sense."""
 
 import ast
+from collections import Counter
 from functools import cached_property
 from typing import Literal
 
@@ -24,7 +25,7 @@ class Edit(Struct, frozen=True):
 
 
 class Scene:
-    def __init__(self, code: Code, file: str, trial: Trial, stores_in: set[str]) -> None:
+    def __init__(self, code: Code, file: str, trial: Trial, others: list[Trial], stores_in: set[str]) -> None:
         seen = trial.seen
         self.code, self.file, self.failure, self.stores_in = code, file, seen.failure, stores_in
         frames = [frame for frame in seen.failure.frames if frame.file == file] if seen.failure else []
@@ -34,6 +35,8 @@ class Scene:
             self.raised("NoneType") if seen.failure else trial.yours is None and trial.wanted is not None
         )
         self.ran = {line for name, line in seen.trace.lines if name == file}
+        finished = [set(other.seen.trace.lines) for other in others if not other.seen.failure]
+        self.runs_of = Counter(line for ran in finished for name, line in ran if name == file)  # in all the trials
         self.steps = [step for step in seen.trace.steps if step.frame.file == file]
         self.values: Inputs = {}  # the last that each name held, other than None
         self.arguments: Inputs = {}  # the first that each parameter was given
@@ -127,6 +130,14 @@ class Scene:
         """The file's own, each with its parameters."""
         own = (line for line in self.code.tree.body if isinstance(line, Function))
         return {function.name: [parameter.arg for parameter in function.args.args] for function in own}
+
+    def is_set_later(self, attribute: str) -> bool:
+        """Otherwise only `__init__` sets it, and storing in it would just make the line do nothing."""
+        later = (
+            line for line in self.code.statements if getattr(self.code.function_of(line), "name", "") != "__init__"
+        )
+        targets = (target for line in later for target in getattr(line, "targets", [getattr(line, "target", None)]))
+        return f"self.{attribute}" in self.stores_in or any(getattr(t, "attr", "") == attribute for t in targets)
 
     @cached_property
     def attributes(self) -> list[str]:

@@ -32,6 +32,8 @@ def _rewritten(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
         case ast.Expr(ast.Compare(target, [ast.Eq()], [value])):
             yield scene.edit("comparison for assignment", node, f"{code.text(target)} = {code.text(value)}")
         case ast.Expr(value) if not isinstance(value, ast.Constant):
+            if isinstance(value, ast.BinOp):
+                yield scene.edit("operator for assignment", node, f"{code.text(value.left)} = {code.text(value.right)}")
             own = [name for name in scene.variables(node) if name in mentions(value)]
             for keeper in keepers + [f"{name} =" for name in own]:
                 yield scene.edit("result thrown away", node, f"{keeper} {code.text(value)}")
@@ -89,7 +91,7 @@ def _moved(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
             whole = cast(ast.If, code.parents[whole])
         yield Edit("inside the if", node, (rest_out, code.insert_after(whole, rest)))
     for loop in loops[:2]:
-        if (parent is loops[0] and position) or isinstance(node, ast.Return):
+        if (parent is loops[0] and position and not isinstance(node, Loop)) or isinstance(node, ast.Return):
             kind = "return inside the loop" if isinstance(node, ast.Return) else "inside the loop"
             if isinstance(parent, ast.If) and block is parent.body:
                 kind = "return too soon"

@@ -29,7 +29,7 @@ from grader.worker.wire import compile_check
 # Work is counted in runs and lines, so that a busy machine says the same thing. The seconds are a backstop for code
 # that is slow in a library, and leave out waits for a processor.
 RUNS = 3500
-SECONDS = 3.0
+SECONDS = 4.0
 _LINES_A_RUN, _ENTRIES_A_RUN, _BYTES_A_RUN = 200, 100, 500
 
 
@@ -158,7 +158,7 @@ def _cost(experiment: Experiment, seen: list[Observation]) -> float:
         len(seen) * (2 if experiment.follows_load else 1)
         + sum(one.trace.count for one in seen) / _LINES_A_RUN
         + entries * len(experiment.edits) / _ENTRIES_A_RUN
-        + compiled * (3 if experiment.probes[0].watched else 1) / _BYTES_A_RUN
+        + compiled * (6 if experiment.probes[0].watched else 1) / _BYTES_A_RUN
     )
 
 

@@ -27,7 +27,7 @@ class Observed(Struct):
     tasks: dict[int, tuple[Task, ...]] = {}
     starter: dict[int, Behaviour | None] = {}
     mistakes: dict[tuple[int, int], Behaviour | None] = {}  # by mistake and check
-    causes: dict[int, str] = {}  # by mistake: the kind of edit to its statements that repairs it, if one does
+    causes: dict[int, str] = {}  # by mistake: the kind of slip that it is, if it is one
     small_cases: dict[int, Case | None] = {}
 
 

@@ -58,6 +58,14 @@ def a_class(bench, sizes=(1000,)):
         row(
             f"`learn grade`, {size:,}", f"{seconds:.1f} s, {rate:.0f} a second, {memory} MB", f"{rate / baseline:.0f} x"
         )
+    if len(sizes) == 1:
+        _repeating_class(bench, baseline)
+
+
+def _repeating_class(bench, baseline, size=1000):
+    bodies = (f"{body_of(n).partition('; ')[2]}  # student {n}" for n in range(size))
+    rate = size / grade(bench, "repeating", bodies)[0]
+    row("The same answers, differing only in comments", f"{rate:.0f} a second", f"{rate / baseline:.0f} x")
 
 
 def large_classes(bench):

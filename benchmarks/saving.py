@@ -28,7 +28,7 @@ def live_runner(bench):
     def save(body, verdict):
         time.sleep(0.02 + next(saves) % 7 * 0.003)  # so that saves fall all over the runner's polling cycle
         started = time.perf_counter()
-        (folder / "lesson-06/miniflow.py").write_text(answer(f"{body}  # {next(saves)}"))
+        (folder / "lesson-06/miniflow.py").write_text(answer(f"save = {next(saves)}; {body}"))
         wait_for(verdict)
         return time.perf_counter() - started
 

@@ -206,3 +206,10 @@ def test_a_class_is_grouped_by_the_kind_of_mistake(tmp_path, courses):
     page = (tmp_path / "out/report.html").read_text("utf-8")
     assert re.findall(r'"members": ?\[([\d, ]*)\]', page) in (["0,1", "2"], ["0, 1", "2"])
     assert "Equal case, as in: " in page
+
+
+def test_students_with_the_same_code_never_read_each_others_comments(tmp_path, courses):
+    program = "def count_over(xs, limit):\n    return sum(x >=  # written by {}\n limit for x in xs)\n"
+    names = [f"pupil{number}" for number in range(8)]
+    rows = grade_all(tmp_path, courses["count"], {name: program.format(name) for name in names})
+    assert all(set(re.findall(r"pupil\d", rows[name]["told"])) == {name} for name in names)

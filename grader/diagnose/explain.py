@@ -1,5 +1,11 @@
 """Weighing what the experiments have found, and choosing the one thing to say."""
 
+import re
+from hashlib import blake2b
+from weakref import WeakKeyDictionary
+
+from msgspec import Struct
+from msgspec.msgpack import encode
 from msgspec.structs import astuple, replace
 
 from checks.base import Trial
@@ -17,22 +23,55 @@ from grader.edits.kinds import ADDS_A_CASE, CAUSES, KINDS, words_for
 from grader.edits.scene import Edit
 from grader.judge.attempt import Attempt
 from grader.judge.experiments import Sample
+from grader.judge.reference import Reference
 
 _OF_ONE_CASE = ("exact test", "loose test", "None for a value", "wrong constant", "and for or", "no case for zero")
 _MAY_HAVE_A_DEEPER_CAUSE = ("printed", "local", "attribute", "nothing")
+_COMMENT = re.compile(rb"(?m)^([^#'\"\n]*)#.*")
+_MOST_REMEMBERED = 500
 _NAME_ERRORS = ("NameError", "AttributeError")
 
 
-class Explanation:
-    """`diagnosis` is the mistake, and `trial` the smallest one that shows it, on the inputs of `sample`."""
+class Explanation(Struct, frozen=True):
+    diagnosis: Diagnosis | None
+    trial: Trial  # the smallest that shows the mistake
+    sample: Sample
 
-    def __init__(self, attempt: Attempt, peers: list[Attempt], *, diagnose: bool) -> None:
+
+_remembered: WeakKeyDictionary[Reference, dict[object, Explanation]] = WeakKeyDictionary()
+
+
+def as_observed(attempt: Attempt, diagnosis: Diagnosis | None = None) -> Explanation:
+    """With the check's own trial, and no experiment."""
+    return Explanation(
+        diagnosis, attempt.smallest, Sample(attempt.index, attempt.case, attempt.number_of(attempt.smallest))
+    )
+
+
+def explain(attempt: Attempt, peers: list[Attempt]) -> Explanation:
+    """Much of a class hands in the same wrong code under other comments, so each is searched once."""
+    files = attempt.program.own_files(also="")
+    code = [
+        (name, _COMMENT.sub(rb"\1", text).rstrip() if name.endswith(".py") else text) for name, text in files.items()
+    ]
+    outcome = attempt.index, attempt.answers, [peer.passed for peer in peers]
+    key, known = blake2b(encode((code, outcome))).digest(), _remembered.setdefault(attempt.reference, {})
+    if key in known:
+        return known[key]
+    search = _Search(attempt, peers)
+    found = Explanation(search.diagnose(), search.trial, search.sample)
+    # One student's comment must never be quoted to another.
+    if len(known) < _MOST_REMEMBERED and not (found.diagnosis and "#" in found.diagnosis.text):
+        known[key] = found
+    return found
+
+
+class _Search:
+    def __init__(self, attempt: Attempt, peers: list[Attempt]) -> None:
         self.attempt, self.peers, self.climb = attempt, peers, Climb(attempt, peers)
-        self.trial = attempt.smallest
-        self.sample = Sample(attempt.index, attempt.case, attempt.number_of(self.trial))
-        self.diagnosis = self._diagnose() if diagnose else None
+        _, self.trial, self.sample = astuple(as_observed(attempt))
 
-    def _diagnose(self) -> Diagnosis | None:
+    def diagnose(self) -> Diagnosis | None:
         attempt, failure = self.attempt, self.attempt.failure
         number = known_mistake(attempt, self.peers)
         say = "" if number is None else attempt.reference.says[number].strip()
@@ -152,7 +191,9 @@ def _in_the_authors_words(found: Diagnosis | None, say: str) -> Diagnosis | None
 
 
 def _is_the_same(later: Edit, first: Edit) -> bool:
-    return (later.kind, later.node.lineno) == (first.kind, first.node.lineno) and later is not first
+    """Two loose edits of one line are two steps to one fix."""
+    is_loose = later.kind == first.kind or max(KINDS[later.kind][0], KINDS[first.kind][0]) > 1
+    return later.node.lineno == first.node.lineno and is_loose and later is not first
 
 
 def _says_it_better(traced: Diagnosis, repair: Repair, evidence: Evidence) -> bool:

@@ -13,7 +13,7 @@ from grader.course.submission import Submission
 from grader.diagnose.absence import explain_absence
 from grader.diagnose.errors import explain_limit, explain_obstacle
 from grader.diagnose.evidence import PASSED, suspects
-from grader.diagnose.explain import Explanation
+from grader.diagnose.explain import Explanation, as_observed, explain
 from grader.diagnose.shown import rows_for
 from grader.judge.attempt import Attempt
 from grader.judge.report import Feedback, Obstacle, Status
@@ -54,17 +54,20 @@ def summarise(attempt: Attempt, status: Status, shown: Trial | None = None) -> s
 
 def feedback_on(attempt: Attempt, results: Results, submission: Submission, *, diagnose: bool) -> Feedback:
     lesson, status, peers = results.lesson, results.statuses[attempt.index], results.peers_of(attempt)
-    explanation = Explanation(attempt, peers, diagnose=False)
+    explanation = as_observed(attempt)
     with suppress(RecursionError):  # A sum of hundreds of terms is too deep a tree to walk.
         if status == "not_started":
-            explanation.diagnosis = explain_absence(attempt)
+            explanation = as_observed(attempt, explain_absence(attempt))
         elif diagnose and not _obstacle(attempt):
-            explanation = Explanation(attempt, peers, diagnose=True)
+            explanation = explain(attempt, peers)
     found, trial, step = explanation.diagnosis, explanation.trial, lesson.step_of[attempt.index]
     file = attempt.check.file if attempt.check.file in lesson.editable else lesson.file_of(step)
-    places = [] if status == "not_started" else _places(explanation, file, submission)
+    places = [] if status == "not_started" else _places(explanation, attempt, peers, file)
     file, line = places[0] if places else (file, 0)
-    rows = [(label, _excerpt(submission, *place)) for label, place in zip(("at", "fails at"), places, strict=False)]
+    rows = [
+        (label, _excerpt(submission, attempt.program.files, *place))
+        for label, place in zip(("at", "fails at"), places, strict=False)
+    ]
     if status != "not_started":
         rows += rows_for(lesson.checks[explanation.sample.index], explanation.sample, trial)
     return Feedback(
@@ -92,15 +95,15 @@ def _obstacle(attempt: Attempt) -> Obstacle | None:
     return "lesson" if attempt.reference.libraries.includes(failure.missing_library) else "library"
 
 
-def _places(explanation: Explanation, file: str, submission: Submission) -> list[Place]:
+def _places(explanation: Explanation, attempt: Attempt, peers: list[Attempt], file: str) -> list[Place]:
     """The line to change, and then the line of a crash that is only its consequence."""
-    found, trial, attempt = explanation.diagnosis, explanation.trial, explanation.attempt
+    found, trial = explanation.diagnosis, explanation.trial
     failure = None if trial.passed else trial.seen.failure
-    frames = [(f.file, f.line) for f in failure.frames if f.file in submission.files] if failure else []
+    frames = (
+        [(f.file, f.line) for f in failure.frames if f.file in attempt.program.own_files(also="")] if failure else []
+    )
     # A crash in the lesson's code, or in a function that has passed, comes from what was handed to it.
-    own = [
-        (file, line) for file, line in frames if suspects(attempt, explanation.peers, file).get(line, PASSED) < PASSED
-    ]
+    own = [(file, line) for file, line in frames if suspects(attempt, peers, file).get(line, PASSED) < PASSED]
     cause = own[-1:] or frames[-1:] or ([(file, trial.line)] if trial.line else [])
     if found and found.line:
         cause = [(found.file or file, found.line)]
@@ -108,8 +111,8 @@ def _places(explanation: Explanation, file: str, submission: Submission) -> list
     return list(dict.fromkeys(cause + (frames[-1:] if is_crash else [])))
 
 
-def _excerpt(submission: Submission, file: str, line: int) -> str:
-    return f"{visible(submission.locate(file, line))}\n> {_source_line(submission.files, file, line)}"
+def _excerpt(submission: Submission, files: Files, file: str, line: int) -> str:
+    return f"{visible(submission.locate(file, line))}\n> {_source_line(files, file, line)}"
 
 
 def _exception(failure: Failure) -> str:

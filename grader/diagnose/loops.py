@@ -53,39 +53,62 @@ def stuck_recursion(scene: Scene) -> Found:
 
 def changed_while_looped(scene: Scene) -> Found:
     code, is_past_the_end = scene.code, scene.raised("IndexError")
-    for step, statement, before in scene.history:
+    for position, (step, statement, before) in enumerate(scene.history):
         for name in sorted(step.sets.keys() & changed_names(statement)) if not hasattr(statement, "body") else ():
             growth = (length(step.sets[name]) or 0) - (length(before.get(name)) or 0)
             doing = f"`{code.quote(statement)}` makes `{name}` {'longer' if growth > 0 else 'shorter'}"
             for loop in (outer for outer in code.around(statement) if isinstance(outer, ast.For) and growth):
                 if growth < 0 and is_past_the_end and called(loop.iter) == "range":
                     yield "looped while changed", statement, f"{doing}, but the loop still counts up to its old length."
-                is_felt = scene.never_ends if growth > 0 else not scene.failure
+                goes_on = any(line is loop for _, line, _ in scene.history[position:])
+                is_felt = goes_on and (scene.never_ends if growth > 0 else not scene.failure)
                 if is_felt and code.text(loop.iter) == name and not isinstance(statement, ast.Assign):
                     effect = "it never ends" if growth > 0 else "items are skipped"
                     yield "looped while changed", statement, f"{doing} while the loop goes through it, so {effect}."
 
 
-def empty_case_not_reached(scene: Scene) -> Found:
+def empty_case(scene: Scene) -> Found:
+    """What became of the student's own test for an empty input."""
     code, crash = scene.code, scene.crash
-    for name, value in ((name, value) for name, value in scene.arguments.items() if length(value) == 0 or value == ""):
-        for test in (line for line in code.statements if isinstance(line, ast.If) and _tests_for_nothing(line, name)):
-            loop = next((outer for outer in code.around(test) if isinstance(outer, Loop)), None)
-            if test.lineno in scene.ran:
-                if test.body[0].lineno not in scene.ran and f"{name} == " in ast.unparse(test.test):
-                    text = f"`{code.quote(test.test)}` is false for an empty {getattr(value, 'kind', 'string')}"
-                    yield "narrow emptiness test", test, f"{text}, so that case slips past the test."
-                elif test.body[0].lineno in scene.ran and crash and not _always_returns(test.body[-1]):
-                    text = (
-                        f"`{code.quote(test)}` catches an empty `{name}`, but returns nothing, so the function goes on."
-                    )
-                    yield "empty case not ended", test.body[-1], text
-            elif loop and loop.lineno in scene.ran:
+    empty = [name for name, value in (scene.values | scene.arguments).items() if length(value) == 0 or value == ""]
+    name = next((name for name in empty if name in scene.arguments), None)
+    ifs = (line for line in code.statements if isinstance(line, ast.If) and name)
+    tests = [test for test in ifs if any(_tests_for_nothing(test, one) for one in empty)]
+    for test in (test for test in tests if test.body[0].lineno in scene.ran):
+        last, catches = test.body[-1], f"`{code.quote(test)}` catches an empty `{name}`"
+        if isinstance(last, ast.Return) and not scene.failure and len(scene.history) < _ENOUGH:
+            yield "wrong answer when empty", last, f"{catches}, but `{code.quote(last)}` is the wrong answer for it."
+        elif not _always_returns(last) and (crash or scene.lacks_result):
+            yield "empty case not ended", last, f"{catches}, but returns nothing, so the function goes on."
+        return
+    for test in tests:
+        loop = next((outer for outer in code.around(test) if isinstance(outer, Loop)), None)
+        if name and test.lineno in scene.ran and f"{name} == " in ast.unparse(test.test):
+            text = f"`{code.quote(test.test)}` is false for an empty {getattr(scene.arguments[name], 'kind', 'string')}"
+            yield "narrow emptiness test", test, f"{text}, so that case slips past the test."
+        elif name and test.lineno not in scene.ran and _tests_for_nothing(test, name):
+            if loop and loop.lineno in scene.ran:
                 text = f"The test for an empty `{name}` is inside the loop, which runs no times when `{name}` is empty."
                 yield "empty case inside the loop", test, text
             elif crash and crash.lineno < test.lineno and name in mentions(crash) and scene.raised("IndexError"):
                 text = f"`{code.quote(crash)}` reads from `{name}` before the test for an empty `{name}` further down."
                 yield "empty case too late", crash, text
+
+
+def item_used_after_its_loop(scene: Scene) -> Found:
+    code = scene.code
+    for loop in (line for line in code.statements if isinstance(line, ast.For) and line.lineno in scene.ran):
+        name, block = code.text(loop.target), code.block_of(loop)
+        has_exit = any(isinstance(line, ast.Break | ast.Return) for line in code.within(loop))
+        for after in block[block.index(loop) + 1 :][:1] if scene.sort_of(loop.iter) == "list" and not has_exit else ():
+            if (
+                scene.crash in (None, after)
+                and name in mentions(after)
+                and name not in changed_names(after)
+                and not hasattr(after, "body")
+            ):
+                text = f"`{code.quote(after)}` uses `{name}` after its loop has ended, so it is always the last item."
+                yield "item used after its loop", after, text
 
 
 def _tests_for_nothing(statement: ast.If, name: str) -> bool:

@@ -62,6 +62,9 @@ def expression_edits(node: ast.expr, scene: Scene) -> Iterator[Edit]:
             yield scene.edit(
                 "opposite test" if isinstance(op, ast.Not) else "wrong sign", node, scene.code.text(operand)
             )
+            if isinstance(op, ast.USub) and isinstance(operand, ast.Call) and operand.args:
+                moved = scene.code.replace(operand.args[0], f"-{scene.code.operand(operand.args[0])}")
+                yield scene.edit("outside the call", node, scene.code.changed([moved], *scene.code.span(operand)), "-")
         case ast.Constant():
             yield from _constant(node, scene)
         case ast.Subscript():
@@ -235,6 +238,9 @@ def _other_names(node: ast.Name | ast.Attribute, scene: Scene, kind: str) -> Ite
         for arguments in taken, others[: len(taken)]:
             yield scene.edit("never called", node, f"{node.id}({', '.join(arguments)})")
         return
+    for loop in code.around(node) if isinstance(node.ctx, ast.Load) else ():
+        if isinstance(loop, ast.For) and code.text(loop.target) == node.id and scene.sort_of(loop.iter) == "list":
+            yield scene.edit("item for its position", node, f"{code.operand(loop.iter)}.index({node.id})")
     if own == "number" and isinstance(node.ctx, ast.Load):
         yield from (scene.edit("variable for a constant", node, number) for number in "10")
     if scene.is_undefined(node):
@@ -242,7 +248,8 @@ def _other_names(node: ast.Name | ast.Attribute, scene: Scene, kind: str) -> Ite
     if is_builtin(node.id) and node.id not in scene.variables(node):
         kind = "built-in name"
     for other in others + ([f"self.{node.id}"] if "self" in others and node.id in scene.attributes else []):
-        if scene.failure or own in ("", scene.sort_of(other)) or not scene.sort_of(other):
+        is_free = scene.failure or isinstance(code.parents[node], ast.Return | ast.Call)
+        if is_free or own in ("", scene.sort_of(other)) or not scene.sort_of(other):
             yield scene.edit(kind, node, other)
     scope = code.function_of(node)
     if scope and isinstance(node.ctx, ast.Load) and node.id not in scene.variables(node):
@@ -258,6 +265,7 @@ def _wrapped(node: ast.expr, parent: ast.AST, scene: Scene) -> Iterator[Edit]:
     is_operand = isinstance(parent, ast.BinOp | ast.Call | ast.keyword) or is_result
     is_position = isinstance(parent, ast.Slice | ast.Compare) or called(parent) in ("range", "insert", "pop")
     is_position = is_position or (isinstance(parent, ast.Subscript) and parent.slice is node)
+    is_compared = isinstance(parent, ast.Compare)
     is_looped = isinstance(parent, ast.For | ast.comprehension) and parent.iter is node
     is_named = isinstance(node, ast.Name | ast.Attribute | ast.Subscript)
     may_be_array = scene.has_arrays and sort in ("array", "")
@@ -307,7 +315,12 @@ def _wrapped(node: ast.expr, parent: ast.AST, scene: Scene) -> Iterator[Edit]:
         "not a list": ["list({})"] if is_result and sort in ("list", "object", "") else [],
         "looped while changed": ["list({})"] if is_looped and is_named else [],
         "items for positions": ["range(len({}))"] if is_looped and is_named else [],
-        "missing len": ["len({})"] if is_position and sort in ("list", "text", "array") and scene.failure else [],
+        "whole item compared": ["{}[0]", "{}[1]"]
+        if is_compared and sort == "list" and scene.raised("not supported")
+        else [],
+        "missing len": ["len({})"]
+        if is_position and not is_compared and sort in ("list", "text", "array") and scene.failure
+        else [],
         "missing range": ["range({})"] if is_looped and sort in ("number", "") else [],
         "missing items": ["{}.items()"] if is_looped and sort == "dict" else [],
         "missing zip": ["zip(*{})"] if is_looped and isinstance(node, ast.Tuple) else [],

@@ -118,7 +118,7 @@ def _completed(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
     is_in_loop = any(isinstance(outer, Loop) for outer in code.around(node))
     if is_in_loop and node is block[-1] and isinstance(code.parents[node], ast.If) and not isinstance(node, _EXITS):
         yield Edit("missing break", node, (code.insert_after(node, "break"),))
-    if isinstance(node, ast.While):
+    if isinstance(node, ast.While) and scene.never_ends:
         for name in (name for name in scene.variables(node) if name in mentions(node.test)):
             for update in (" += 1", " -= 1") if scene.sort_of(name) == "number" else ():
                 yield Edit("missing update", node.body[-1], (code.insert_after(node.body[-1], name + update),), name)

@@ -94,6 +94,16 @@ NAMED = {
         3,
         "test for an empty `xs` is inside the loop",
     ),
+    "a helper that is never called": (
+        *spread("def inner():;     return max(xs) - min(xs) if xs else 0"),
+        2,
+        "never called",
+    ),
+    "a wrong answer when empty": (
+        *spread("if len(xs) == 0:;     return []; return max(xs) - min(xs)"),
+        3,
+        "catches an empty",
+    ),
     "endless recursion": (*spread("return spread(xs[1:])"), 2, "`spread....` leads to the very same call"),
 }
 # Each has words that would be false of it.
@@ -109,6 +119,11 @@ NOT_CLAIMED = {
     "one mistake is not two": (*count("return len([x for x in xs if x >= limit])"), "another mistake"),
     "a call that returns something": (*spread("sum = sum(xs); return sum"), "None"),
     "changing the input is allowed": (*spread("xs.sort(); return xs.pop() * 7 if xs else 5"), "modifies"),
+    "a loop that reads its own variable": (*count("for j in range(j, len(xs)):;     return j"), "no times"),
+    "a tuple is no array": (
+        *evens("out = (); for x in xs:;     out += [x] if x % 2 == 0 else []; return out"),
+        "arithmetic",
+    ),
     "nothing near": (*count("return (limit * 31 + len(xs) * 17) % 11"), "`"),
 }
 

@@ -71,7 +71,7 @@ EXPLANATIONS = {
     r"can't multiply sequence by non-int of type '(?:numpy\.)?(\w+)'":
         "A list cannot be multiplied by a {0}: lists do no arithmetic entry by entry. Use a loop, or numpy arrays.",
     r"can only concatenate (list|tuple) \(not":
-        "`+` joins a {0} only to another {0}, and what follows it here is not one.",
+        "`+` joins a {0} only to another {0}, and the two sides here are of different kinds.",
     r"can only concatenate str|operand type\(s\) for \+=?: '\w+' and 'str'":
         "Text and a number cannot be joined with `+`. Use a comma in print(), or str().",
     r"NoneType": "A value on this line is None: it was never set, or it comes from a function that returns nothing.",

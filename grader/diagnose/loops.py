@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from checks.observation import Inputs, Step
 from checks.show import show
-from checks.source import changed_names, mentions
+from checks.source import Function, changed_names, mentions
 from checks.values import class_of, length
 from grader.edits.code import Loop, called
 from grader.edits.scene import Scene
@@ -125,7 +125,12 @@ def loop_cut_short(scene: Scene) -> Found:
         if scene.runs_of[loop.lineno] >= _ENOUGH and not scene.runs_of[inner[0].lineno] and not scene.failure:
             yield "loop never runs", loop, f"`{code.quote(loop)}` runs no times, whatever the input."
         for name in sorted(changed_names(loop)) if inner[0].lineno not in scene.ran else ():
-            if scene.crash and scene.raised("UnboundLocalError") and scene.raised(f"'{name}'"):
+            if (
+                scene.crash
+                and scene.crash is not loop
+                and scene.raised("UnboundLocalError")
+                and scene.raised(f"'{name}'")
+            ):
                 text = f"`{code.quote(loop)}` runs no times here, so `{name}` has no value when this line needs it."
                 yield "no empty case", scene.crash, text
         has_one_turn = _always_returns(loop.body[-1]) and not any(isinstance(line, ast.Continue) for line in inner)
@@ -153,6 +158,12 @@ def no_return(scene: Scene) -> Found:
                 "None for a value",
                 statement,
                 "This `return` gives None, but there is a real answer for this case too.",
+            )
+        if isinstance(statement, Function):
+            yield (
+                "never called",
+                statement,
+                f"`{statement.name}` is defined inside `{function.name}`, but never called.",
             )
         has_other = any(isinstance(line, ast.Return) and line.value for line in code.within(function))
         if has_other and not isinstance(statement, ast.Return):

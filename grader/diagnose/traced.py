@@ -108,7 +108,13 @@ def _past_the_end(scene: Scene) -> Found:
                 is_by_length = f"len({name})" in code.quote(loop) and f"range(len({name}))" not in code.quote(loop)
                 if is_by_length and isinstance(node.slice, ast.Name) and node.slice.id in counted:
                     yield "past the end", loop, f"`{code.quote(loop)}` goes on for one turn too many: {reach}."
-            if count == 0 and not isinstance(node.slice, ast.Slice):
+            if count == 0 and length(scene.arguments.get(name)):
+                yield (
+                    "past the end",
+                    statement,
+                    f"`{it}` is read too late: by then its items have been taken out of `{name}`.",
+                )
+            elif count == 0 and not isinstance(node.slice, ast.Slice):
                 yield (
                     "no empty case",
                     statement,

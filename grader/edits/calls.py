@@ -93,6 +93,8 @@ def call_edits(node: ast.Call, scene: Scene) -> Iterator[Edit]:
         owner = code.operand(node.func.value)
         last = f"len({owner}) - 1 - {owner}[::-1].index({arguments[0]})"
         yield scene.edit("first of equal items", node, f"{owner}.pop({last})" if name == "remove" else last, name)
+    if name == "range" and len(arguments) == 1:
+        yield call("wrong start", ["1", *arguments])
     if name == "set" and len(arguments) == 1:
         yield scene.edit("order lost in a set", node, f"dict.fromkeys({arguments[0]})")
 

@@ -64,7 +64,7 @@ def expression_edits(node: ast.expr, scene: Scene) -> Iterator[Edit]:
             )
             if isinstance(op, ast.USub) and isinstance(operand, ast.Call) and operand.args:
                 moved = scene.code.replace(operand.args[0], f"-{scene.code.operand(operand.args[0])}")
-                yield scene.edit("outside the call", node, scene.code.changed([moved], *scene.code.span(operand)), "-")
+                yield scene.edit("misplaced minus", node, scene.code.changed([moved], *scene.code.span(operand)))
         case ast.Constant():
             yield from _constant(node, scene)
         case ast.Subscript():
@@ -300,7 +300,7 @@ def _wrapped(node: ast.expr, parent: ast.AST, scene: Scene) -> Iterator[Edit]:
         ],
         "whole for a part": ["{}[0]", "{}[1]", "{}[-1]"] if sort in ("list", "array", "") and not is_looped else [],
         "list for an array": [f"{scene.numpy}.array({{}})"]
-        if scene.raised("Error") and is_operand and sort == "list"
+        if scene.failure and is_operand and sort == "list" and "numpy" in scene.code.source
         else [],
         "missing transpose": ["{}.T"] if may_be_array and is_operand else [],
         "wrong shape": ["{}.reshape(-1, 1)", "{}.ravel()", "{}.reshape(1, -1)"] if may_be_array and is_operand else [],

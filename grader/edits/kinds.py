@@ -75,6 +75,8 @@ KINDS = {
     "unused value": (2, "`{subject}` is never used: it is missing from `{it}`."),
     "inside the call": (1, "A bracket closes too late: `{subject}` is inside the call `{it}`."),
     "outside the call": (2, "A bracket closes too early in `{it}`: `{subject}` is left outside the call."),
+    "misplaced minus": (2, "The minus sign in `{it}` applies to the call's result, and not to what goes into it."),
+    "wrong start": (2, "`{it}` starts at 0, which is one step too early."),
     "taken from the wrong end": (2, "`{it}` takes the last item, and not the first."),
     "text for a number": (2, "`{it}` is text, but `{within}` needs a number."),
     "number for text": (2, "`{it}` is a number, but `{within}` joins it to text."),

@@ -1,5 +1,6 @@
 """Grading one submission: every check's status, and the one thing to fix first."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 
 from checks.text import visible
@@ -21,16 +22,20 @@ def grade(
     sandbox: Sandbox | None = None,
     reference: Reference | None = None,
     diagnose: bool = True,
+    on_failure: Callable[[], None] | None = None,
 ) -> Report:
     """To grade many submissions, pass one sandbox and one reference for them all.
 
     Left out, the reference has the inputs that students practise on. Without `diagnose`, the feedback says
-    only what happened, which is quicker.
+    only what happened, which is quicker. `on_failure` is called before the diagnosis begins.
     """
     with ExitStack() as stack:
         sandbox = sandbox or stack.enter_context(Sandbox([lesson.folder.parent]))
         reference = reference or stack.enter_context(cached_reference(lesson, sandbox))
-        return report_on(judge(reference, submission.files, sandbox), submission, diagnose=diagnose)
+        results = judge(reference, submission.files, sandbox)
+        if on_failure and results.focus():
+            on_failure()
+        return report_on(results, submission, diagnose=diagnose)
 
 
 def report_on(results: Results, submission: Submission, step: int | None = None, *, diagnose: bool) -> Report:

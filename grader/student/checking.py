@@ -58,6 +58,12 @@ def _check_in_workspace(workspace: Workspace, lesson_id: str, as_json: bool) -> 
     return _grade(work.lesson, work.hand_in, as_json, note_progress)
 
 
+def _load_the_printer() -> None:
+    """rich loads while this thread waits for the diagnosis, and must yield as soon as the worker answers."""
+    sys.setswitchinterval(0.0002)
+    Thread(target=import_module, args=("grader.terminal.report",), daemon=True).start()
+
+
 def _grade(
     lesson: Lesson,
     hand_in: Callable[[], Submission],
@@ -65,12 +71,8 @@ def _grade(
     advise: Callable[[Report], str] = lambda _: "",
 ) -> int:
     with Sandbox([lesson.folder.parent]) as sandbox:
-        if not as_json:
-            # rich loads while this thread waits for numpy and the worker, and must yield as soon as they answer.
-            sys.setswitchinterval(0.0002)
-            Thread(target=import_module, args=("grader.terminal.report",), daemon=True).start()
         try:
-            report = grade(lesson, hand_in(), sandbox=sandbox)
+            report = grade(lesson, hand_in(), sandbox=sandbox, on_failure=None if as_json else _load_the_printer)
         except Unusable as problem:
             report = nothing_to_grade(lesson, str(problem))
         sandbox.dismiss()

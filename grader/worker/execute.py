@@ -123,11 +123,12 @@ class Executor:
             yield replace(seen, setback=setback or seen.setback, is_shared=is_shared)
 
     def open(self, probe: Evaluate) -> None:
-        """Load the file, for any number of calls of `evaluate_in_open_file`."""
+        """Load the file, for any number of calls of `evaluate_in_open_file`, until it is next run."""
         self.streams.script = ""
         if not self._reopen_notebook(probe):
             self._begin(probe.trials[0], is_new_run=True)
             self._load_and_keep(probe, probe.trials[0])
+        self.program.open_file = probe.file
 
     def evaluate_in_open_file(self, probe: Evaluate, code: CodeType, trial: TrialInput) -> Observation:
         self._begin(trial, is_new_run=False)

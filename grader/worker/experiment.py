@@ -39,7 +39,8 @@ class _Runner:
         self.experiment, self.executor, self.program = experiment, executor, executor.program
         self.own_file = cache(self.program.own_file)
         self.compiled = [marshal.loads(code) for code in experiment.codes if code]
-        self.is_open = False
+        if None in experiment.edits:
+            self.program.open_file = ""  # The program as it is gets a fresh load. Edits share one.
         self.tracer = Tracer(self.own_file, experiment)
         self.memory = LessMemory(limits.EXPERIMENT_MEMORY)
         if sys.platform != "win32":
@@ -49,7 +50,7 @@ class _Runner:
         probes, executor = self.experiment.probes, self.executor
         calls = [probe for probe in probes if isinstance(probe, Evaluate)]
         if self.experiment.follows_load or not calls or (edit and not edit.function):
-            self.program.edit, self.is_open, executor.run_check = edit, False, exec
+            self.program.edit, executor.run_check = edit, exec
             for probe, code in zip(probes, self.experiment.codes, strict=True):
                 executor.open_notebook = None
                 observations = executor.each_trial(
@@ -58,8 +59,8 @@ class _Runner:
                 yield from (self._limited(partial(self._traced, next, observations)) for _ in probe.trials)
             executor.open_notebook = None
             return
-        if not self.is_open:
-            self.program.edit, self.is_open = None, True
+        if self.program.open_file != calls[0].file:
+            self.program.edit = None
             executor.open(calls[0])
             self.memory = LessMemory(limits.EXPERIMENT_MEMORY)
         self.program.edit, executor.run_check = edit, partial(self._traced, exec)

@@ -46,6 +46,7 @@ class LoadedProgram:
         self.swaps: Inputs = {}
         self.forgives_prompts = self.has_run = False
         self.notebooks: list[NotebookRun] = []
+        self.open_file = ""  # one that is loaded for experiments
         self.edit: EditedCode | None = None  # what an experiment is trying
 
     @property
@@ -57,7 +58,7 @@ class LoadedProgram:
             self.state.restore()
         self.scratch.use(files)
         self.loader.use(files)
-        self.probe, self.has_run = None, False
+        self.probe, self.has_run, self.open_file = None, False, ""
         linecache.clearcache()
 
     def clean(self) -> None:
@@ -65,7 +66,7 @@ class LoadedProgram:
             self.scratch.restore()
             self.state.restore()
         self.obstacles.reset()
-        self.has_run = True
+        self.has_run, self.open_file = True, ""
 
     def start(self, probe: FileProbe, swaps: Inputs, *, as_script: bool, forgives_prompts: bool) -> Failure | None:
         """Run the probe's file from its top, in a clean folder. Returns what ended it early."""

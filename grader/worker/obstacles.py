@@ -70,10 +70,10 @@ class Obstacles:
             self.skipped_command = os.fsdecode(target) if is_own else self.skipped_command
         elif event == "socket.getaddrinfo":
             self._note(_NETWORK, caller)
-        elif (is_own or event != "open") and isinstance(target, str | os.PathLike) and self._is_closed(str(target)):
-            is_writing = event != "open" or arguments[2] & (os.O_WRONLY | os.O_RDWR)
-            if is_writing or not _can_read(target):
-                self._note(_outside(target), caller)
+        elif (is_own or event != "open") and isinstance(target, str | bytes | os.PathLike):
+            path, is_writing = os.fsdecode(target), event != "open" or arguments[2] & (os.O_WRONLY | os.O_RDWR)
+            if self._is_closed(path) and (is_writing or not _can_read(path)):
+                self._note(_outside(path), caller)
 
     def _is_closed(self, path: str) -> bool:
         """Whether the path is outside the folder, in a place that is there."""

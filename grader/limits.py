@@ -3,7 +3,7 @@
 MB = 1024 * 1024
 
 MEMORY = 1024 * MB
-EXPERIMENT_MEMORY = 64 * MB  # for one run of the diagnosis
+EXPERIMENT_MEMORY = 32 * MB  # for one run of the diagnosis
 PRINTED = 32 * MB
 PRINTED_KEPT = 128 * 1024  # at each end of one run's output
 FILE_SIZE = 16 * MB

@@ -45,6 +45,7 @@ NAMED = {
         4,
         "^This is right unless `limit` equals an entry of `xs`.* Look at the `>=`.$",
     ),
+    "a test and its body on one line": (*count("n = 0; for x in xs:;     if x >= limit: n += 1; return n"), 4, "`>=`"),
     "reversed": (*count("return sum(x < limit for x in xs)"), 2, "wrong way round"),
     "an early return": (
         *count("n = 0; for x in xs:;     if x > limit:;         n += 1;     return n"),

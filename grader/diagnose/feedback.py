@@ -1,6 +1,6 @@
 """From a failing attempt to what the student reads."""
 
-from contextlib import suppress
+import os
 from hashlib import blake2b
 from importlib.util import decode_source
 
@@ -55,11 +55,15 @@ def summarise(attempt: Attempt, status: Status, shown: Trial | None = None) -> s
 def feedback_on(attempt: Attempt, results: Results, submission: Submission, *, diagnose: bool) -> Feedback:
     lesson, status, peers = results.lesson, results.statuses[attempt.index], results.peers_of(attempt)
     explanation = as_observed(attempt)
-    with suppress(RecursionError):  # A sum of hundreds of terms is too deep a tree to walk.
+    try:
         if status == "not_started":
             explanation = as_observed(attempt, explain_absence(attempt))
         elif diagnose and not _obstacle(attempt):
             explanation = explain(attempt, peers)
+    except (RecursionError, LookupError, ValueError):
+        # A sum of hundreds of terms is too deep a tree, and a trace can be forged. Neither may cost the verdict.
+        if os.environ.get("LEARN_DEBUG"):
+            raise
     found, trial, step = explanation.diagnosis, explanation.trial, lesson.step_of[attempt.index]
     file = attempt.check.file if attempt.check.file in lesson.editable else lesson.file_of(step)
     places = [] if status == "not_started" else _places(explanation, attempt, peers, file)

@@ -72,7 +72,8 @@ def _edits_of(statement: ast.stmt, scene: Scene) -> Iterator[Edit]:
 def _bearing_on_the_run(scene: Scene) -> list[ast.stmt]:
     """The statements that ran, their functions, and the top-level ones that set what those use."""
     code = scene.code
-    ran = [line for line in map(code.statement_at, sorted(scene.ran)) if line and not isinstance(line, Function)]
+    on_lines = (statement for line in sorted(scene.ran) for statement in code.statements_on.get(line, ()))
+    ran = [statement for statement in on_lines if not isinstance(statement, Function)]
     called = dict.fromkeys(filter(None, map(code.function_of, ran)))
     used = {name for function in called for name in mentions(function)}
     settings = [line for line in code.tree.body if isinstance(line, ast.Assign) and defined_names(line) & used]

@@ -75,9 +75,19 @@ class Code:
     def function_of(self, node: ast.AST) -> Function | None:
         return next((outer for outer in self.around(node) if isinstance(outer, Function)), None)
 
+    @cached_property
+    def statements_on(self) -> dict[int, list[ast.stmt]]:
+        """By line. A statement with a block is on the lines of its header, and one line may hold several."""
+        found: dict[int, list[ast.stmt]] = {}
+        for statement in self.statements:
+            body = getattr(statement, "body", None)
+            last = max(body[0].lineno - 1, statement.lineno) if body else statement.end_lineno or statement.lineno
+            for line in range(statement.lineno, last + 1):
+                found.setdefault(line, []).append(statement)
+        return found
+
     def statement_at(self, line: int) -> ast.stmt | None:
-        """The innermost one that holds the line."""
-        return next((s for s in reversed(self.statements) if s.lineno <= line <= (s.end_lineno or 0)), None)
+        return self.statements_on[line][-1] if line in self.statements_on else None
 
     def block_of(self, statement: ast.stmt) -> list[ast.stmt]:
         blocks = (getattr(self.parents[statement], field, []) for field in ("body", "orelse", "finalbody"))

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from checks.closeness import Closeness, Quantities, Scale, quantities
 from checks.compare import Difference, difference
 from checks.observation import CheckProbe, Evaluate, Failure, Files, Inputs, Observation
-from checks.source import code_problem
+from checks.source import code_problem, words
 from checks.values import Value
 
 Expressions = dict[str, str]
@@ -25,6 +25,10 @@ def doc(text: str) -> Meta:
 
 
 File = Annotated[str, doc("The student's file. Needed when solution/ holds several.")]
+
+
+def is_outside(path: str) -> bool:
+    return any(part in ("", ".", "..") for part in path.split("/")) or any(sign in path for sign in "\\:\0")
 
 
 class CheckFault(Exception):
@@ -72,6 +76,8 @@ class Check(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_
     exact: ClassVar[bool] = True
     # Whether the check needs what the solution printed.
     reads_output: ClassVar[bool] = False
+    # Whether each trial that passes earns its share of the points.
+    shares_points: ClassVar[bool] = False
 
     title: Annotated[str, doc("What the check is called in reports.")] = ""
     file: File = ""
@@ -106,6 +112,17 @@ class RunningCheck(Check, frozen=True, kw_only=True):
     rerun_with: Annotated[Expressions, doc("Run again with other values for the script's own variables.")] = {}
     trials: Annotated[int, Meta(ge=1, le=1000), doc("How many sets of inputs to draw.")] = 20
     stdin: Annotated[str | None, doc("What input() reads. A given named stdin replaces it.")] = None
+    files: Annotated[dict[str, str], doc("Names and texts of files to put in place first. They can be drawn too.")] = {}
+
+    def fixed_surroundings(self) -> dict[str, object]:
+        """What the program can read as it loads. A given of the same name draws it."""
+        return {"stdin": self.stdin, "files": self.files or None}
+
+    def draws(self, name: str) -> bool:
+        """Whether this given is one of the surroundings, and not an input that the check's code uses."""
+        others = [getattr(self.probe(), "code", ""), *(code for other, code in self.given.items() if other != name)]
+        is_used = name != "stdin" and any(name in words(code) for code in others)
+        return name in self.given and name in self.fixed_surroundings() and not is_used
 
     def probe(self) -> CheckProbe:
         """How to run the student's code. The trials are filled in later."""
@@ -149,6 +166,8 @@ class RunningCheck(Check, frozen=True, kw_only=True):
     def problems(self) -> Iterator[Problem]:
         if problem := code_problem(self.after_setup("0"), statements=True):
             yield "setup", f"`setup` {problem}."
+        for name in filter(is_outside, self.files):
+            yield f"files.{name}", f"`{name}` is outside the program's folder. Give a name such as data/in.txt."
         groups = [("given", self.given), ("rerun_with", self.rerun_with), *(("examples", e) for e in self.examples)]
         for key, expressions in groups:
             for name, code in expressions.items():

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from checks.values import Value
+from checks.values import Group, Value
 
 Inputs = dict[str, Value]
 Files = dict[str, bytes]
@@ -12,6 +12,9 @@ Limit = Literal["time", "memory", "output", "files", "threads", "value", "crash"
 
 # In printed text, this stands between a prompt and what was typed after it.
 TYPED = "\ue001"
+# A script's value is a dict of the files that it wrote, with its exit status under this key unless that is 0.
+STATUS = ""
+SUITE = "__suite"
 
 
 class TrialInput(Struct, frozen=True, omit_defaults=True):
@@ -21,6 +24,14 @@ class TrialInput(Struct, frozen=True, omit_defaults=True):
     swaps: Inputs = {}  # new values for the script's own variables
     stdin: str | None = None
     seed: int = 0  # for the global random generators
+    args: tuple[str, ...] = ()
+    files: dict[str, str] = {}  # put in place before the program starts
+
+    def surroundings(self) -> Inputs:
+        """What the program can read as it loads, by the names that a check draws it under."""
+        found: Inputs = {} if self.stdin is None else {"stdin": self.stdin}
+        found |= {"args": Group("list", self.args)} if self.args else {}
+        return found | ({"files": Group("dict", sum(self.files.items(), ()))} if self.files else {})
 
 
 class FileProbe(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -38,6 +49,7 @@ class RunScript(FileProbe, frozen=True, kw_only=True, tag="script"):
     """Run the file as `python file` does."""
 
     is_given: bool = False  # the script is the lesson's, and calls the student's code
+    writes: tuple[str, ...] = ()
 
 
 class Evaluate(FileProbe, frozen=True, kw_only=True, tag="evaluate"):
@@ -46,6 +58,8 @@ class Evaluate(FileProbe, frozen=True, kw_only=True, tag="evaluate"):
     code: str
     names: tuple[str, ...] = ()  # those that the code takes from the file. All others are inputs, `np` or built in
     afresh: bool = False  # what the file printed and drew at random while it loaded does not carry over to the code
+    suite: str = ""  # a file of tests, which the code can run under the name SUITE
+    as_figure: bool = False  # the result is what the code draws
 
 
 class Differentiate(Evaluate, frozen=True, kw_only=True, tag="differentiate"):

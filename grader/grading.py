@@ -45,14 +45,17 @@ def report_on(results: Results, submission: Submission, step: int | None = None,
         from grader.diagnose.feedback import feedback_on  # A submission that passes never loads the diagnosis.
 
         feedback = feedback_on(focus, results, submission, diagnose=diagnose)
-    checks = (_result(lesson, index, status, _message(results, index)) for index, status in results.statuses.items())
+    checks = (
+        _result(lesson, index, status, _message(results, index), _share(results, index))
+        for index, status in results.statuses.items()
+    )
     return Report(lesson=lesson.id, checks=tuple(checks), feedback=feedback)
 
 
 def nothing_to_grade(lesson: Lesson, reason: str) -> Report:
     """The report when the student's file is missing or cannot be read."""
     reason = visible(reason)
-    results = (_result(lesson, i, "blocked" if i else "error", reason) for i in range(len(lesson.checks)))
+    results = (_result(lesson, i, "blocked" if i else "error", reason, 0) for i in range(len(lesson.checks)))
     feedback = Feedback(step=lesson.step_of[0], status="error", summary=reason, file=lesson.editable[0])
     return Report(lesson=lesson.id, checks=tuple(results), feedback=feedback)
 
@@ -66,14 +69,21 @@ def _message(results: Results, index: int) -> str:
     return summarise(results.attempts[index], status)
 
 
-def _result(lesson: Lesson, index: int, status: Status, message: str) -> CheckResult:
+def _share(results: Results, index: int) -> float:
+    status, attempt = results.statuses[index], results.attempts.get(index)
+    if status in ("failed", "error") and attempt and attempt.check.shares_points and attempt.failing:
+        return sum(trial.passed for trial in attempt.trials) / len(attempt.case.inputs)
+    return int(status == "passed")
+
+
+def _result(lesson: Lesson, index: int, status: Status, message: str, share: float) -> CheckResult:
     check, step = lesson.checks[index], lesson.step_of[index]
     points = tidy(check.points)
     return CheckResult(
         step=step,
         title=check.title or lesson.spec.steps[step - 1].title,
         status=status,
-        score=points if status == "passed" else 0,
+        score=tidy(points * share),
         max_score=points,
         message=message,
         hidden=check.hidden,

@@ -3,14 +3,26 @@
 from checks.base import Check
 from checks.kinds.condition import ConditionCheck
 from checks.kinds.custom import CustomCheck
+from checks.kinds.figure import FigureCheck
 from checks.kinds.gradient import GradientCheck
 from checks.kinds.output import OutputCheck
 from checks.kinds.raises import RaisesCheck
 from checks.kinds.rule import RuleCheck
+from checks.kinds.suite import SuiteCheck
 from checks.kinds.value import ValueCheck
 
 # A check is of the first kind whose key it has, so `value`, which others share, comes last.
 KINDS: dict[str, type[Check]] = {
     str(kind.__struct_config__.tag): kind
-    for kind in (OutputCheck, GradientCheck, RuleCheck, ConditionCheck, CustomCheck, RaisesCheck, ValueCheck)
+    for kind in (
+        OutputCheck,
+        SuiteCheck,
+        FigureCheck,
+        GradientCheck,
+        RuleCheck,
+        ConditionCheck,
+        CustomCheck,
+        RaisesCheck,
+        ValueCheck,
+    )
 }

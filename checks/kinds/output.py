@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from typing import Annotated, ClassVar
 from zlib import crc32
 
+from msgspec.structs import asdict, replace
+
 from checks import printed
-from checks.base import Case, Problem, Rows, RunningCheck, Trial, doc
+from checks.base import Case, CheckFault, Problem, Rows, RunningCheck, Trial, doc, is_outside
 from checks.closeness import Closeness, Quantities
+from checks.kinds.ending import status_of, wrong_ending
 from checks.kinds.numeric import Tolerance
 from checks.kinds.wanted_lines import WantedLines, wanted_lines
 from checks.observation import TYPED, CheckProbe, Failure, Files, Inputs, Observation, RunScript
@@ -24,9 +27,15 @@ class OutputCheck(RunningCheck, frozen=True, kw_only=True, tag="output"):
     expect: Annotated[str | None, doc("The printed lines that matter. Left out, all of the solution's do.")] = None
     tolerance: Tolerance = 0.0
     verbatim: Annotated[bool, doc("Require the solution's whole output, letter for letter.")] = False
+    args: Annotated[tuple[str, ...] | None, doc("The command line after the script. It can be drawn too.")] = None
+    writes: Annotated[tuple[str, ...], doc("Files that are compared with those that the solution writes.")] = ()
+    exit: Annotated[int | None, doc("The exit status that the solution must have, in the first trial.")] = None
+
+    def fixed_surroundings(self) -> dict[str, object]:
+        return super().fixed_surroundings() | {"args": None if self.args is None else list(self.args)}
 
     def probe(self) -> CheckProbe:
-        return RunScript(file=self.output, trials=())
+        return RunScript(file=self.output, trials=(), writes=self.writes)
 
     def what_ran(self) -> str:
         return f"python {self.output}"
@@ -35,25 +44,41 @@ class OutputCheck(RunningCheck, frozen=True, kw_only=True, tag="output"):
         yield from super().problems()
         if self.setup:
             yield "setup", "A script runs by itself, with no `setup`."
-        if self.given and "stdin" not in self.given:
-            yield "given", "A script cannot see `given`. Use `rerun_with` for its variables, or a given named stdin."
+        if self.given and not any(map(self.draws, self.given)):
+            yield "given", "A script cannot see `given`. Use `rerun_with`, or a given named stdin, args or files."
+        for name in filter(is_outside, self.writes):
+            yield "writes", f"`{name}` is outside the script's folder. Give a name such as out.txt."
 
     def tolerates(self, failure: Failure) -> bool:
-        return failure.kind == "SystemExit" and failure.message in ("", "0", "None", "False") and not failure.ends_probe
+        return failure.kind == "SystemExit" and not failure.ends_probe
 
     def quantities(self, seen: Observation) -> Quantities:
         return printed.quantities(printed.read(seen.printed))
 
     def check_solution(self, case: Case) -> None:
         wanted_lines(self.expect, tuple(run.printed for run in case.wanted))
+        if self.exit not in (None, status := status_of(case.wanted[0])):
+            raise CheckFault(
+                f"The solution's exit status is {status}, but `exit` says {self.exit}. Correct one of them."
+            )
+        for name in self.writes:
+            if not any(isinstance(run.value, Group) and run.value.pairs().get(name) is not None for run in case.wanted):
+                raise CheckFault(f"`writes` names `{name}`, but the solution never writes it.")
 
     def judge(self, case: Case, seen: list[Observation], files: Files) -> list[Trial]:
         return [self.judge_alone(case, run, own) for run, own in enumerate(seen[: len(case.inputs)])]
 
     def judge_alone(self, case: Case, number: int, seen: Observation) -> Trial:
-        inputs = case.inputs[number]
-        if seen.failure and not self.tolerates(seen.failure):
+        inputs, right = case.inputs[number], case.wanted[number]
+        if seen.failure and (not self.tolerates(seen.failure) or (status_of(seen) and not status_of(right))):
             return Trial(passed=False, inputs=inputs, seen=seen)
+        seen = replace(seen, failure=None)  # The script has ended itself, as it may.
+        trial = self._judge_printing(case, number, seen)
+        wrong = wrong_ending(seen, right) if trial.passed or status_of(seen) != status_of(right) else None
+        return Trial(passed=False, inputs=inputs, seen=seen, **asdict(wrong)) if wrong else trial
+
+    def _judge_printing(self, case: Case, number: int, seen: Observation) -> Trial:
+        inputs = case.inputs[number]
         wanted = wanted_lines(self.expect, tuple(run.printed for run in case.wanted))
 
         def judge_text(text: str) -> Trial:

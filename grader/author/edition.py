@@ -100,13 +100,17 @@ _Dumper.add_representer(str, _Dumper.represent_text)
 def _yaml(lesson: Lesson) -> bytes:
     """Written afresh from the typed lesson, so that none of the author's comments come along."""
     steps = (replace(step, checks=tuple(filter(is_published, step.checks))) for step in lesson.spec.steps)
-    spec = msgspec.to_builtins(replace(lesson.spec, steps=tuple(steps), mistakes=(), also_right=()))
+    spec = msgspec.to_builtins(replace(lesson.spec, steps=tuple(steps), mistakes=(), also_right=(), harmless=()))
     return yaml.dump(_authors_keys(spec), Dumper=_Dumper, sort_keys=False, allow_unicode=True, encoding="utf-8")
 
 
 def _authors_keys(node: object) -> object:
     if isinstance(node, dict):
-        return {key: _authors_keys(item) for key, item in node.items() if key not in ("#line", "#kind", "#source")}
+        return {
+            key: _authors_keys(item)
+            for key, item in node.items()
+            if key not in ("#line", "#kind", "#source", "#doctests")
+        }
     return list(map(_authors_keys, node)) if isinstance(node, list | tuple) else node
 
 

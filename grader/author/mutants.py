@@ -8,6 +8,7 @@ from checks.base import Case, Check
 from checks.observation import Files, Observation
 from checks.source import functions, parse
 from grader.author.mutations import Mutant, mutants_of
+from grader.course.model import Lesson
 from grader.judge.attempt import Attempt, try_check
 from grader.judge.program import Program
 from grader.judge.reference import Reference
@@ -15,26 +16,37 @@ from grader.judge.tasks import tasks_for
 from grader.sandbox.sandbox import Sandbox
 
 
-def mutant_faults(references: list[Reference], sandbox: Sandbox) -> tuple[int, int, list[str]]:
-    """How many mutants were tried, how many the author lists as right, and a fault for each survivor."""
+def mutant_faults(references: list[Reference], sandbox: Sandbox) -> tuple[int, int, int, list[str]]:
+    """How many mutants were tried, caught, and accepted by the author, and a fault for each line with survivors."""
     lesson = references[0].lesson
     listed = [_meaning(edit.apply(lesson.solution)) for edit in lesson.spec.also_right]
-    tried, excused, faults = 0, 0, []
+    tried = caught = excused = 0
+    survivors: dict[tuple[str, int], list[tuple[Mutant, bool]]] = {}
     for file, source in lesson.solution.items():
-        for edit in mutants_of(source, lesson.starter[file]) if file.endswith(".py") else ():
-            files = lesson.solution | {file: edit.source}
+        for mutant in mutants_of(source, lesson.starter[file], lesson.spec.harmless) if file.endswith(".py") else ():
+            files = lesson.solution | {file: mutant.source}
             tried += 1
             survived = [_passes(reference, files, sandbox) for reference in references]
-            if any(survived) and _meaning(files) in listed:
+            if not any(survived):
+                caught += 1
+            elif mutant.is_harmless or _meaning(files) in listed:
                 excused += 1
-            elif any(survived):
-                advice = "Add a check that catches it. Or, if it is right too, paste this under `also_right`:"
-                if not all(survived):
-                    advice = "It is caught only on some draws. Strengthen `given`, add `examples`, or raise `trials`."
-                place = f"{lesson.folder / 'solution' / file}:{edit.line}"
-                paste = _as_yaml(edit, source, file if len(lesson.solution) > 1 else "")
-                faults.append(f"{place}: This edit of the solution passes every check.\n{advice}\n{paste}")
-    return tried, excused, faults
+            else:
+                survivors.setdefault((file, mutant.line), []).append((mutant, all(survived)))
+    return tried, caught, excused, [_fault(lesson, file, group) for (file, _), group in survivors.items()]
+
+
+def _fault(lesson: Lesson, file: str, group: list[tuple[Mutant, bool]]) -> str:
+    """`group` has the survivors of one line, each with whether it survives on every draw."""
+    first = group[0][0]
+    subject = "This edit of the solution passes" if len(group) == 1 else f"Each of these {len(group)} edits passes"
+    advice = "Add a check that catches it. Or, if it is right too, paste this under `also_right`:"
+    if not any(always for _, always in group):
+        advice = "It is caught only on some draws. Strengthen `given`, add `examples`, or raise `trials`."
+    named = file if len(lesson.solution) > 1 else ""
+    edits = "\n".join(_as_yaml(mutant, lesson.solution[file], named) for mutant, _ in group)
+    whole_line = f"To accept any edit of this line, add it to `harmless`: [{_quoted(first.before)}]"
+    return f"{lesson.folder / 'solution' / file}:{first.line}: {subject} every check.\n{advice}\n{edits}\n{whole_line}"
 
 
 def _passes(reference: Reference, files: Files, sandbox: Sandbox) -> bool:
@@ -68,6 +80,8 @@ def hard_coding_faults(reference: Reference, sandbox: Sandbox) -> Iterator[str]:
     lesson = reference.lesson
     indices = range(len(lesson.checks))
     parrot = Program(reference, lesson.solution, sandbox)
+    if any(check.shares_points for check in lesson.checks):
+        return  # An existing suite is fixed examples by its nature. Its mutants show how strong it is.
     resistant = {i for i in indices if not Attempt(parrot, i, _parroted(lesson.checks[i], reference.cases[i])).passed}
     fix = "Add a check with `given` or `rerun_with` whose answer depends on the inputs."
     if any(

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
@@ -30,19 +31,21 @@ class Mutant(Struct, frozen=True):
     before: str  # the whole lines that it touches
     after: str
     source: bytes
+    is_harmless: bool
 
 
-def mutants_of(source: bytes, starter: bytes) -> Iterator[Mutant]:
+def mutants_of(source: bytes, starter: bytes, harmless: tuple[str, ...]) -> Iterator[Mutant]:
     """Edits of the lines that differ from the starter."""
     if parse(source) is None:
         return
     code = Code(source)
     matcher = SequenceMatcher(None, starter.decode(errors="replace").split("\n"), code.lines)
     own = {n + 1 for tag, _, _, start, end in matcher.get_opcodes() if tag != "equal" for n in range(start, end)}
+    excused = [found.span() for text in harmless for found in re.finditer(re.escape(text), code.source)]
     tried = {source}
     for node, parent in _places(code.tree, code.tree):
         for replacement in _mutations(node, parent) if getattr(node, "lineno", 0) in own else ():
-            mutant = _splice(code, node, parent, replacement)
+            mutant = _splice(code, node, parent, replacement, excused)
             if mutant.source not in tried and mutant.before != mutant.after:
                 tried.add(mutant.source)
                 yield mutant
@@ -105,7 +108,7 @@ def _mutations(node: ast.AST, parent: ast.AST) -> Iterator[ast.AST]:
             yield ast.Pass()
 
 
-def _splice(code: Code, node: ast.AST, parent: ast.AST, replacement: ast.AST) -> Mutant:
+def _splice(code: Code, node: ast.AST, parent: ast.AST, replacement: ast.AST, excused: list[tuple[int, int]]) -> Mutant:
     assert isinstance(node, ast.expr | ast.stmt)
     text, (start, end) = ast.unparse(replacement), code.span(node)
     first, last = code.line_span(node, node)
@@ -115,5 +118,8 @@ def _splice(code: Code, node: ast.AST, parent: ast.AST, replacement: ast.AST) ->
     )
     if in_operation and not isinstance(replacement, _ATOMS) and not (head.endswith("(") and tail.startswith(")")):
         text = f"({text})"
+    is_harmless = any(low <= start and end <= high for low, high in excused)
     edited = code.changed([(start, end, text)])
-    return Mutant(node.lineno, code.source[first:last].strip(), (head + text + tail).strip(), edited.encode())
+    return Mutant(
+        node.lineno, code.source[first:last].strip(), (head + text + tail).strip(), edited.encode(), is_harmless
+    )

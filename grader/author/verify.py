@@ -55,8 +55,7 @@ def verify_lesson(folder: Path, sandbox: Sandbox) -> Audit:
         if _first_problem(references[0], lesson.solution, sandbox) is None:
             audit.faults += _plot_faults(references[0], sandbox)
             audit.weaknesses += hard_coding_faults(references[0], sandbox)
-            audit.mutants, audit.excused, survivors = mutant_faults(references, sandbox)
-            audit.caught = audit.mutants - audit.excused - len(survivors)
+            audit.mutants, audit.caught, audit.excused, survivors = mutant_faults(references, sandbox)
             audit.weaknesses += survivors
     except LessonError as error:
         return Audit([str(error)])

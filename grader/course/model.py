@@ -74,9 +74,11 @@ class Spec(Part, frozen=True, kw_only=True):
 
     title: Annotated[str, doc("The lesson's name in lists.")]
     timeout: Annotated[float, Meta(gt=0, le=600), doc("Seconds that a check may take.")] = 5
+    requires: Annotated[tuple[str, ...], doc("Libraries that the lesson needs, as pip names them.")] = ()
     steps: Annotated[tuple[Step, ...], doc("The lesson, a screen at a time.")]
     mistakes: Annotated[tuple[Mistake, ...], doc("Edits that turn the solution into a known wrong answer.")] = ()
     also_right: Annotated[tuple[Edit, ...], doc("Edits of the solution that must still pass.")] = ()
+    harmless: Annotated[tuple[str, ...], doc("Pieces of the solution in which `verify` accepts any small edit.")] = ()
 
 
 class Lesson(Struct, frozen=True, kw_only=True):

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from checks.base import Check, RunningCheck
+from checks.kinds.suite import SuiteCheck
 from checks.observation import Files, RunScript
 from checks.source import code_problem
 from grader import limits
@@ -69,6 +70,16 @@ def _read_files(folder: Path) -> Files:
     return files
 
 
+def _is_requirement(text: str) -> bool:
+    from packaging.requirements import InvalidRequirement, Requirement  # Only a lesson that lists some loads this.
+
+    try:
+        wanted = Requirement(text)
+    except InvalidRequirement:
+        return False
+    return not wanted.url and not wanted.marker and text.isprintable()
+
+
 class _Linker:
     """Fills in the files that the YAML leaves implicit, and refuses what refers to nothing."""
 
@@ -81,6 +92,14 @@ class _Linker:
     def link(self, spec: Spec) -> Spec:
         if not any(step.checks for step in spec.steps):
             raise self.fault(self.root.lines["steps"], "The lesson has no checks. Add `checks` to a step.")
+        for position, text in enumerate(spec.harmless):
+            if not text or not any(text.encode() in source for source in self.solution.values()):
+                line = self.root["harmless"].lines[position]
+                raise self.fault(line, f"{text!r} is not in the solution. Copy it exactly from there.")
+        for position, name in enumerate(spec.requires):
+            if not _is_requirement(name):
+                line = self.root["requires"].lines[position]
+                raise self.fault(line, f"{name!r} is not a library's name. Write it as for pip: pandas, or pandas>=2.")
         return replace(
             spec,
             steps=tuple(map(self.step, spec.steps, self.root["steps"])),
@@ -106,6 +125,12 @@ class _Linker:
         if isinstance(check, RunningCheck) and isinstance(script := check.probe(), RunScript):
             self.require_file(script.file, node.lines.get("output", check.line))
             check = replace(check, file=check.file or script.file)
+        if isinstance(check, SuiteCheck):
+            self.require_file(check.tests, node.lines["tests"])
+            is_doctests = check.tests in self.editable
+            check = replace(
+                check, is_doctests=is_doctests, file=check.file or (check.tests if is_doctests else self.editable[0])
+            )
         check = self.with_file(check, node.lines.get("file"))
         if name := check.companion():
             try:

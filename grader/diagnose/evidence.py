@@ -104,7 +104,7 @@ def gather(attempt: Attempt, peers: list[Attempt], *, only_smallest: bool = Fals
 def _identity(sample: Sample) -> tuple[int, bytes]:
     """Small draws often come out alike."""
     trial = sample.case.probe.trials[sample.number] if sample.case.probe else TrialInput()
-    return sample.index, encode((trial.given, trial.swaps, trial.stdin))
+    return sample.index, encode((trial.given, trial.swaps, trial.surroundings()))
 
 
 def _can_be_followed(failure: Failure) -> bool:

@@ -45,7 +45,7 @@ def summarise(attempt: Attempt, status: Status, shown: Trial | None = None) -> s
         return visible(f"Your code raised {_exception(failure)}", 200).partition("\n")[0]
     if not attempt.case.probe:
         return visible(f"A rule is not kept: {attempt.check.what_ran()}")
-    if attempt.check.reads_output:
+    if attempt.check.reads_output and not trial.detail:
         return (
             "The script does not print the wanted line." if trial.yours is None else "The script prints a wrong line."
         )

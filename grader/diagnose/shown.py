@@ -1,9 +1,11 @@
 """The input that shows a mistake and what came of it, with no more than a student has to read."""
 
 import ast
+import shlex
 from collections.abc import Iterator
 
 from checks.base import Check, Trial
+from checks.kinds.suite import SuiteCheck
 from checks.observation import Evaluate, Failure, Inputs
 from checks.printed import on_screen
 from checks.show import describe, digits_to_tell, index, show, where_they_differ
@@ -20,17 +22,19 @@ _INPUT_LINES = 7
 
 def rows_for(check: Check, sample: Sample, trial: Trial) -> Iterator[tuple[str, str]]:
     failure, probe = None if trial.passed else trial.seen.failure, sample.case.probe
-    if probe is None or (failure and failure.loading and sample.number == 0 and not trial.inputs.get("stdin")):
+    if probe is None or (failure and failure.loading and sample.number == 0 and not probe.trials[0].surroundings()):
         yield from _variables(failure, {})
         return
     given = probe.trials[sample.number]
     code, inputs = _what_ran(check, trial, given.given | given.swaps)
-    lines = code.splitlines()
+    lines = f"{code} {shlex.join(given.args)}".strip().splitlines()
     yield "ran", visible("\n".join(lines if len(lines) <= _CODE_LINES else ["...", *lines[1 - _CODE_LINES :]]), 800)
     texts = {name: visible(code_of(value)) or show(value, digits=6) for name, value in inputs.items()}
     is_long = sum(text.count("\n") + 1 for text in texts.values()) > _INPUT_LINES
     for name, text in texts.items():
         yield name, describe(inputs[name]) if is_long and "\n" in text else text
+    for name, text in given.files.items():
+        yield visible(name, 40), visible("\n".join(text.splitlines()[:_CODE_LINES])) or "empty"
     if given.stdin is not None:
         yield "typed", visible(given.stdin.rstrip("\n"))
     if failure:
@@ -45,6 +49,8 @@ def rows_for(check: Check, sample: Sample, trial: Trial) -> Iterator[tuple[str, 
 def _what_ran(check: Check, trial: Trial, inputs: Inputs) -> tuple[str, Inputs]:
     """The call of the student's own function, without what the check builds around it."""
     code, steps = check.what_ran(), trial.seen.trace.steps
+    if isinstance(check, SuiteCheck):
+        return f"{code}::{inputs['test']}", {}
     match tree_of(code).body:
         case [ast.Expr(ast.Call(args=[inner]) as call)] if called(call) in functions(
             getattr(check, "setup", "").encode()

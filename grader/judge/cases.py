@@ -8,11 +8,22 @@ from msgspec.structs import replace
 from checks import closeness
 from checks.base import Case, CheckFault, RunningCheck
 from checks.imports import reached
-from checks.observation import CheckProbe, Differentiate, Evaluate, Failure, Inputs, Observation, Probe, RunScript
+from checks.kinds.suite import SuiteCheck, doctests_in
+from checks.observation import (
+    SUITE,
+    CheckProbe,
+    Differentiate,
+    Evaluate,
+    Failure,
+    Inputs,
+    Observation,
+    Probe,
+    RunScript,
+)
 from checks.show import show
 from checks.source import Function, defined_names, free_names, is_builtin, mentions, tree_of, words
 from checks.text import visible
-from checks.values import is_finite
+from checks.values import Group, is_finite
 from grader import limits
 from grader.course.model import Lesson
 from grader.course.recording import RecordedCheck, recorded_run
@@ -78,7 +89,7 @@ def _magnitudes(probe: CheckProbe, wanted: tuple[Observation, ...]) -> tuple[flo
 
 def _recipe(check: RunningCheck) -> str:
     """All that decides a check's case. Checks with one recipe share one run."""
-    inputs = (check.given, check.examples, check.rerun_with, check.trials, check.stdin, check.hidden)
+    inputs = (check.given, check.examples, check.rerun_with, check.trials, check.fixed_surroundings(), check.hidden)
     return repr((check.probe(), check.solution_probe(), type(check), getattr(check, "wrt", None), inputs))
 
 
@@ -92,9 +103,21 @@ class _Observer:
 
     def case(self, check: RunningCheck) -> Case:
         if (key := _recipe(check)) not in self.cases:
-            inputs = draw_inputs(check, self.seed, lambda probe: self._observe(check, probe))
-            self.cases[key] = self._new_case(check, inputs)
+            self.cases[key] = self._new_case(check, self._inputs(check))
         return self.cases[key]
+
+    def _inputs(self, check: RunningCheck) -> tuple[Inputs, ...]:
+        if not isinstance(check, SuiteCheck):
+            return draw_inputs(check, self.seed, lambda probe: self._observe(check, probe))
+        if check.is_doctests:
+            tests = doctests_in(self.files[check.tests])
+        else:
+            seen = self._observe(check, with_trials(check.listing(), check, ({},), ()))
+            self._require_sound(check, ({},), seen)
+            tests = tuple({"test": name} for name in seen[0].value.items) if isinstance(seen[0].value, Group) else ()
+        if not tests:
+            raise CheckFault(f"No tests are found in {check.tests}.")
+        return tests
 
     def small_case(self, check: RunningCheck) -> Case:
         """Without the inputs on which the solution itself fails, as a mean of no numbers would."""
@@ -172,7 +195,9 @@ class _Observer:
         probe = with_trials(probe, check, inputs, check.rerun_with)
         if isinstance(probe, RunScript):
             return probe
-        free = [name for name in free_names(probe.code) if name != "np" and name not in probe.trials[0].given]
+        free = [
+            name for name in free_names(probe.code) if name not in ("np", SUITE) and name not in probe.trials[0].given
+        ]
         body = tree_of(self.files[probe.file]).body
         redefined = {name for statement in body for name in defined_names(statement)}
         names = tuple(name for name in free if not is_builtin(name) or name in redefined)

@@ -14,7 +14,6 @@ from checks.observation import (
     Evaluate,
     Experiment,
     Failure,
-    Inputs,
     Observation,
     TrialInput,
 )
@@ -135,8 +134,7 @@ class Experiments:
             trial = Trial(passed=False, seen=seen)
         # Names that only served to draw the inputs mean nothing to a student.
         handed = sample.case.probe.trials[sample.number] if sample.case.probe else TrialInput()
-        typed: Inputs = {} if handed.stdin is None else {"stdin": handed.stdin}
-        return replace(trial, inputs=handed.given | handed.swaps | typed)
+        return replace(trial, inputs=handed.given | handed.swaps | handed.surroundings())
 
 
 def _given_functions(program: Program, tasks: tuple[str, ...]) -> tuple[tuple[str, int], ...]:
@@ -165,7 +163,7 @@ def _cost(experiment: Experiment, seen: list[Observation]) -> float:
 def _depends_on_top_level(attempt: Attempt) -> bool:
     """Otherwise the check only calls functions, and one load of the file serves every run."""
     probe, failure = attempt.case.probe, attempt.failure
-    if not isinstance(probe, Evaluate) or probe.watched or probe.trials[0].stdin is not None:
+    if not isinstance(probe, Evaluate) or probe.watched or probe.trials[0].surroundings():
         return True
     if failure and failure.loading:
         return True

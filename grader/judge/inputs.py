@@ -7,7 +7,7 @@ from zlib import crc32
 
 from msgspec.structs import replace
 
-from checks.base import CheckFault, Expressions, RunningCheck
+from checks.base import CheckFault, Expressions, RunningCheck, is_outside
 from checks.observation import CheckProbe, Differentiate, Draw, Evaluate, Inputs, Observation, TrialInput
 from checks.source import words
 from checks.values import Group, Other, code_of, first_object
@@ -26,8 +26,9 @@ def draw_inputs(
     check: RunningCheck, seed: int, observe: Callable[[Draw], list[Observation]], *, small: bool = False
 ) -> tuple[Inputs, ...]:
     plans = [check.given | example for example in check.examples]
-    if check.stdin is not None and "stdin" in check.given:
-        plans.insert(0, check.given | {"stdin": repr(check.stdin)})
+    surroundings = check.fixed_surroundings().items()
+    if as_written := {name: repr(value) for name, value in surroundings if value is not None and check.draws(name)}:
+        plans.insert(0, check.given | as_written)
     if (plans[0].keys() & check.rerun_with.keys()) if plans else (check.rerun_with or not check.given):
         plans.insert(0, check.given)  # The script as written comes first.
     drawn, fixed = check.given | check.rerun_with, len(plans)
@@ -73,5 +74,30 @@ def with_trials(
             raise CheckFault("The given named `stdin` must be a string.")
         swaps = {name: value for name, value in drawn.items() if name in swapped}
         given = {name: value for name, value in drawn.items() if name in used and name not in check.rerun_with}
-        trials.append(TrialInput(given, swaps, stdin, _GLOBAL_SEED + number))
+        trials.append(TrialInput(given, swaps, stdin, _GLOBAL_SEED + number, _args(check, drawn), _files(check, drawn)))
     return replace(probe, trials=tuple(trials), watched=tuple(sorted(swapped)))
+
+
+def _args(check: RunningCheck, drawn: Inputs) -> tuple[str, ...]:
+    if not check.draws("args"):
+        return tuple(getattr(check, "args", None) or ())
+    args = drawn["args"]
+    if (
+        not isinstance(args, Group)
+        or args.is_keyed
+        or not all(isinstance(arg, str | int | float) for arg in args.items)
+    ):
+        raise CheckFault("The given named `args` must be a list of strings or numbers.")
+    return tuple(map(str, args.items))
+
+
+def _files(check: RunningCheck, drawn: Inputs) -> dict[str, str]:
+    if not check.draws("files"):
+        return check.files
+    files = drawn["files"]
+    if not isinstance(files, Group) or files.kind != "dict" or not all(isinstance(item, str) for item in files.items):
+        raise CheckFault("The given named `files` must be a dict of names and texts.")
+    named = {str(name): str(text) for name, text in files.pairs().items()}
+    for name in filter(is_outside, named):
+        raise CheckFault(f"The drawn file `{name}` is outside the program's folder.")
+    return check.files | named

@@ -28,16 +28,23 @@ class LessonLibraries:
         probes = [check.probe() for check in lesson.checks if isinstance(check, RunningCheck)]
         probes += [check.solution_probe() for check in lesson.checks if isinstance(check, RunningCheck)]
         code = dict.fromkeys(probe.code.encode() for probe in probes if isinstance(probe, Evaluate))
-        self.entry_points = list(dict.fromkeys([*lesson.editable, *(probe.file for probe in probes)]))
+        suites = (probe.suite for probe in probes if isinstance(probe, Evaluate) and probe.suite)
+        self.entry_points = list(dict.fromkeys([*lesson.editable, *(probe.file for probe in probes), *suites]))
         self.of_checks = _libraries(code, lesson.starter)
         sources = [
             content for name, content in (*lesson.starter.items(), *lesson.solution.items()) if name.endswith(".py")
         ]
         self.all = {*self.of_checks, *_libraries(sources, lesson.starter)}
+        if lesson.spec.requires:
+            from grader.judge.required import required_modules  # Reading what is installed takes a while.
+
+            self.all |= required_modules(lesson.id, lesson.spec.requires)
 
     def delivery(self, files: Files, also: Iterable[str] = ()) -> Delivery:
         sources = (files[name] for name in reached(self.entry_points, files, files.__getitem__) if name.endswith(".py"))
         names = dict.fromkeys([*also, *self.of_checks, *_libraries(list(sources), files)])
+        # A part of one of the lesson's libraries starts with the whole, which is then loaded once for all.
+        names |= {top: None for name in names if (top := name.partition(".")[0]) in self.all}
         trusted = tuple(name for name in names if name in self.all or _OWN.fullmatch(name))
         return Delivery(files, Libraries(trusted, tuple(name for name in names if name not in trusted)))
 

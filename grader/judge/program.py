@@ -62,7 +62,7 @@ class Program:
         return list(map(self._with_typos_told_apart, seen))
 
     def loads_each_trial(self, probe: CheckProbe) -> bool:
-        return isinstance(probe, RunScript) or bool(probe.watched)
+        return isinstance(probe, RunScript) or bool(probe.watched or probe.trials[0].files)
 
     def has_notebook(self) -> bool:
         return any(is_notebook(self.files[name]) for name in self.reference.lesson.editable)

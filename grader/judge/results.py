@@ -117,7 +117,7 @@ def attempts_of(program: Program) -> Iterator[Attempt]:
 
 def _cannot_load(attempt: Attempt) -> bool:
     failure, probe = attempt.failure if len(attempt.trials) == 1 else None, attempt.case.probe
-    if not failure or not failure.loading or not probe or probe.trials[0].stdin is not None:
+    if not failure or not failure.loading or not probe or probe.trials[0].surroundings():
         return False
     if attempt.program.has_notebook():  # A cell spoils only itself, until too many have hit a limit.
         return failure.statement is not None and all(failure.statement != f.statement for f in attempt.program.skipped)

@@ -6,7 +6,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from types import CodeType
 from typing import Any
 
@@ -16,6 +16,8 @@ from msgspec.structs import replace
 from checks.cells import is_notebook
 from checks.convert import from_plain, to_plain
 from checks.observation import (
+    STATUS,
+    SUITE,
     CheckProbe,
     Differentiate,
     Draw,
@@ -28,12 +30,14 @@ from checks.observation import (
     TrialInput,
 )
 from checks.values import Value, code_of
+from grader import limits
 from grader.worker.draw import draw, evaluate_input
+from grader.worker.figures import figure_drawn_by
 from grader.worker.program import LoadedProgram
 from grader.worker.rounding import nudged, rounded
 from grader.worker.slopes import slopes_of
 from grader.worker.state import finish_script
-from grader.worker.streams import Streams
+from grader.worker.streams import Streams, TooMuchOutput
 from grader.worker.wire import RESULT
 
 Namespace = dict[str, Any]
@@ -97,16 +101,26 @@ class Executor:
         for trial in probe.trials:
             self._begin(trial, is_new_run=True)
             with _rounding(probe):
-                failure = self.program.start(probe, trial.swaps, as_script=True, forgives_prompts=False)
+                failure = self.program.start(probe, trial, as_script=True, forgives_prompts=False)
                 try:
                     finish_script()
                 except BaseException as error:
                     failure = failure or self.program.describe(error)
-            seen = self._observation(None, failure)
+            seen = self._observation(self._left_behind(probe), failure)
             if probe.is_given and self.streams.by_script.text() != seen.printed:
                 seen = replace(seen, printed_by_script=self.streams.by_script.text())
             own_runs = (run for run in self.program.notebooks if run.file == probe.file)
             yield replace(seen, setback=next((run.spoiled_output for run in own_runs), None) or seen.setback)
+
+    def _left_behind(self, probe: RunScript) -> Value:
+        left: dict[str, object] = {name: self.program.scratch.content(name) for name in probe.writes}
+        code = self.program.exit_code
+        if code is not None and not isinstance(code, int):  # Python prints it, and ends with 1.
+            with suppress(Exception, TooMuchOutput):
+                self.streams.say_last(str(code))
+            code = 1
+        left |= {STATUS: code % 256} if code and code % 256 else {}
+        return to_plain(left, limits.FILES_SIZE) if left else None
 
     def _evaluate(self, probe: Evaluate, code: CodeType) -> Iterator[Observation]:
         self.streams.script = ""
@@ -114,7 +128,7 @@ class Executor:
         for trial in probe.trials:
             self._begin(trial, is_new_run=not is_loaded)
             with _rounding(probe):
-                if not is_loaded or trial.swaps:
+                if not is_loaded or trial.swaps or trial.files:
                     is_loaded = self._load_and_keep(probe, trial)
                 value, failure = self._try(probe, code, trial.given)
             own_runs = (run for run in self.program.notebooks if run.file == probe.file)
@@ -161,13 +175,13 @@ class Executor:
     def _load(self, probe: Evaluate, trial: TrialInput) -> bool:
         """Returns whether the next trial can use this load too."""
         source = self.program.files[probe.file]
-        failure = self.program.start(probe, trial.swaps, as_script=is_notebook(source), forgives_prompts=True)
+        failure = self.program.start(probe, trial, as_script=is_notebook(source), forgives_prompts=True)
         namespace = self.program.namespace(probe.file)
         is_incomplete = any(namespace.get(name) is None for name in probe.names)
         if not failure and is_incomplete and b"__main__" in source and not is_notebook(source):
             # The names may be set under `if __name__ == "__main__"`.
             self.streams.feed(trial.stdin)
-            failure = self.program.start(probe, trial.swaps, as_script=True, forgives_prompts=True)
+            failure = self.program.start(probe, trial, as_script=True, forgives_prompts=True)
         elif probe.afresh and not failure:
             self.streams.clear_screen()
         self.load_failure = failure
@@ -176,7 +190,7 @@ class Executor:
         has_read_input = self.streams.has_been_read()
         if has_read_input and self.streams.is_used_up():  # An unguarded call has taken what was meant for the check.
             self.streams.feed(trial.stdin)
-        return not trial.swaps and not has_read_input
+        return not trial.swaps and not trial.files and not has_read_input
 
     def _try(self, probe: Evaluate, code: CodeType, given: Inputs) -> tuple[Value, Failure | None]:
         earlier = self.load_failure
@@ -194,8 +208,12 @@ class Executor:
         if isinstance(probe, Differentiate):
             return self._slopes(probe, code, given)
         scope = self._scope(probe, given)
-        self.run_check(code, scope)
-        return to_plain(scope[RESULT])
+
+        def run() -> object:
+            self.run_check(code, scope)
+            return scope[RESULT]
+
+        return to_plain(figure_drawn_by(run) if probe.as_figure else run())
 
     def _slopes(self, probe: Differentiate, code: CodeType, given: Inputs) -> Value:
         def slopes_for(name: str) -> tuple[Any, float]:
@@ -213,6 +231,8 @@ class Executor:
     def _scope(self, probe: Evaluate, given: Inputs) -> _Scope:
         scope = _Scope(np=np)
         scope.program, scope.shared = self.program.namespace(probe.file), probe.names
+        if probe.suite:
+            scope[SUITE] = self.program.suite(probe.suite, probe.file)
         for name, value in given.items():
             scope[name] = evaluate_input(name, code, scope) if (code := code_of(value)) else from_plain(value)
             if probe.rounding:
@@ -236,7 +256,7 @@ class Executor:
 
 def _is_plain(probe: Evaluate) -> bool:
     """Whether the file loads as it would for any other check."""
-    return not (probe.watched or probe.rounding) and probe.trials[0].stdin is None
+    return not (probe.watched or probe.rounding) and not probe.trials[0].surroundings()
 
 
 def _rounding(probe: FileProbe) -> AbstractContextManager[None]:

@@ -23,6 +23,7 @@ class Loader:
         self.library_path = list(sys.path)
         self.modules: dict[str, ModuleType] = {}  # by file. Python itself forgets a module that fails halfway
         self.own_names: set[str] = set()
+        self.args: tuple[str, ...] = ()
         self.searched: list[str] = []  # folders whose listing Python has cached
         self.hidden: dict[str, ModuleType] = {}
         sys.path_hooks.insert(0, self._finder)
@@ -84,7 +85,7 @@ class Loader:
         else:
             sys.path[:0] = [beside, self.folder] if is_script else [self.folder]
             sys.path.append(beside)
-        sys.argv = [file]
+        sys.argv = [file, *self.args]
 
     def _path(self, file: str) -> str:
         return os.path.join(self.folder, *file.split("/"))

@@ -11,7 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from checks import cells
-from checks.observation import EditedCode, Failure, FileProbe, Files, Frame, Inputs
+from checks.observation import EditedCode, Failure, FileProbe, Files, Frame, Inputs, TrialInput
 from grader.worker import failures
 from grader.worker.jupyter import Shell
 from grader.worker.loader import Loader
@@ -19,6 +19,7 @@ from grader.worker.notebook import NotebookRun, Statement, statements_of
 from grader.worker.obstacles import Obstacles
 from grader.worker.scratch import Scratch, read_bytes
 from grader.worker.state import ProcessState
+from grader.worker.suite import Suite
 from grader.worker.swapping import HOOK, Swapper
 
 
@@ -46,6 +47,8 @@ class LoadedProgram:
         self.swaps: Inputs = {}
         self.forgives_prompts = self.has_run = False
         self.notebooks: list[NotebookRun] = []
+        self.suites: dict[str, Suite] = {}
+        self.exit_code: object = None  # what the last run gave to sys.exit
         self.open_file = ""  # one that is loaded for experiments
         self.edit: EditedCode | None = None  # what an experiment is trying
 
@@ -66,17 +69,21 @@ class LoadedProgram:
             self.scratch.restore()
             self.state.restore()
         self.obstacles.reset()
+        self.suites = {}
         self.has_run, self.open_file = True, ""
 
-    def start(self, probe: FileProbe, swaps: Inputs, *, as_script: bool, forgives_prompts: bool) -> Failure | None:
+    def start(self, probe: FileProbe, trial: TrialInput, *, as_script: bool, forgives_prompts: bool) -> Failure | None:
         """Run the probe's file from its top, in a clean folder. Returns what ended it early."""
         self.clean()
+        self.scratch.add(trial.files)
+        self.loader.args, self.exit_code = trial.args, None
         if probe is not self.probe:
             self.probe, self.swapper = probe, None
-        self.swaps, self.forgives_prompts, self.notebooks = swaps, forgives_prompts, []
+        self.swaps, self.forgives_prompts, self.notebooks = trial.swaps, forgives_prompts, []
         try:
             (self.loader.run if as_script else self.loader.load)(probe.file)
         except BaseException as error:
+            self.exit_code = error.code if isinstance(error, SystemExit) else None
             failure = self.describe(error)
             has_run = probe.file in self.loader.modules and "SyntaxError" not in failure.bases
             return replace(failure, loading=True, survived=has_run and not failure.loading)
@@ -84,6 +91,12 @@ class LoadedProgram:
 
     def namespace(self, file: str) -> dict[str, Any]:
         return vars(self.loader.modules[file]) if file in self.loader.modules else {}
+
+    def suite(self, tests: str, file: str) -> Suite:
+        """It lasts until the program is loaded again."""
+        if tests not in self.suites:
+            self.suites[tests] = Suite(os.path.join(self.loader.folder, *tests.split("/")), self.namespace(file))
+        return self.suites[tests]
 
     def own_file(self, path: str) -> str | None:
         file = self.loader.file_of(path)

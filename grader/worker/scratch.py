@@ -24,6 +24,25 @@ class Scratch:
         self.subfolders = {name[:end] for name in files for end, letter in enumerate(name) if letter == "/"}
         self.restore()
 
+    def add(self, texts: dict[str, str]) -> None:
+        """Files for one run. `restore` takes them away again."""
+        for name, text in texts.items():
+            path = os.path.join(self.folder, name)
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(path, "wb") as file:
+                file.write(text.encode())
+
+    def content(self, name: str) -> str | bytes | None:
+        """Of a file that a run has written: text if it can be read as that, and None if it is not there."""
+        try:
+            data = read_bytes(os.path.join(self.folder, name), limits.FILE_SIZE)
+        except OSError:
+            return None
+        try:
+            return data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            return data
+
     def restore(self) -> None:
         intact, waiting = set(), [(self.folder, "")]
         for folder, prefix in waiting:

@@ -139,6 +139,10 @@ class Streams:
                 self.screen.add(data)
         return self.screen.text()
 
+    def say_last(self, text: str) -> None:
+        for ends in self.screen, self.by_script:
+            ends.add(f"{text}\n".encode(errors="replace"))
+
     def note_typing(self, line: str) -> None:
         """On a screen, what is typed ends the line that asked for it."""
         has_prompt, self.has_prompt = self.has_prompt, None

@@ -28,7 +28,7 @@ def requirements_of(lesson: Lesson) -> tuple[list[str], list[str]]:
             libraries.update(providers.get(module) or [distribution(module).name])
         except PackageNotFoundError:
             unknown.append(module)
-    return [*own, *sorted(libraries - {_DISTRIBUTION})], unknown
+    return list(dict.fromkeys([*own, *lesson.spec.requires, *sorted(libraries - {_DISTRIBUTION})])), unknown
 
 
 def _third_party_modules(lesson: Lesson) -> set[str]:

@@ -1,0 +1,115 @@
+"""What a matplotlib figure shows, in a form that does not depend on how it was drawn."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+Series = dict[str, Any]
+
+
+def figure_drawn_by(run: Callable[[], object]) -> list[dict[str, Any]]:
+    """The plots of the figure that the code gives, or else of the last one that it drew on."""
+    pyplot = import_module("matplotlib.pyplot")
+    figures = [pyplot.figure(number) for number in pyplot.get_fignums()]  # The file may draw as it loads.
+    try:
+        with _noting_new_figures(figures, pyplot.Figure) as wiped:
+            given = run()
+        figure = getattr(given, "figure", given)
+        shown = [_plots(one) for one in ([figure] if isinstance(figure, pyplot.Figure) else figures)]
+        return next(filter(None, reversed([*wiped, *shown])), [])
+    finally:
+        pyplot.close("all")
+
+
+@contextmanager
+def _noting_new_figures(figures: list[Any], figure_class: Any) -> Iterator[list[list[dict[str, Any]]]]:
+    """A figure that is closed or cleared once it has been shown still counts, and pyplot keeps no list of those."""
+    clear, wiped = figure_class.clear, []
+
+    def note_and_clear(figure: Any, *arguments: Any, **options: Any) -> Any:
+        if figure in figures:
+            wiped.append(_plots(figure))
+        else:
+            figures.append(figure)  # Each figure clears itself as it is made.
+        return clear(figure, *arguments, **options)
+
+    figure_class.clear = note_and_clear
+    try:
+        yield wiped
+    finally:
+        figure_class.clear = clear
+
+
+def _plots(figure: Any) -> list[dict[str, Any]]:
+    drawn = [(axes, _marks(axes)) for axes in figure.axes if axes.get_label() != "<colorbar>"]
+    drawn = [(axes, marks) for axes, marks in drawn if any(marks.values())]
+    drawn.sort(key=lambda pair: (-round(pair[0].get_position().y1, 2), round(pair[0].get_position().x0, 2)))
+    heading = " ".join(text.get_text() for text in figure.texts) if len(drawn) == 1 else ""
+    return [marks | _texts(axes, heading) for axes, marks in drawn]
+
+
+def _texts(axes: Any, heading: str) -> dict[str, str]:
+    legend = axes.get_legend()
+    texts = {
+        "title": "".join(axes.get_title(side) for side in ("left", "center", "right")) or heading,
+        "x label": axes.get_xlabel(),
+        "y label": axes.get_ylabel(),
+        "x scale": axes.get_xscale(),
+        "y scale": axes.get_yscale(),
+        "legend": ", ".join(sorted(text.get_text() for text in legend.get_texts())) if legend else "",
+    }
+    return {name: text.strip() for name, text in texts.items()}
+
+
+def _marks(axes: Any) -> dict[str, list[Any]]:
+    lines, points, bars, wedges = [], [], [], []
+    for line in (line for line in axes.get_lines() if line.get_visible() and len(line.get_xydata())):
+        pairs = line.get_xydata().tolist()
+        if line.get_linestyle() == "None":
+            points += pairs
+        else:
+            lines.append(min(pairs, pairs[::-1]))
+    for collection in (one for one in axes.collections if type(one).__name__ == "PathCollection"):
+        points += np.asarray(collection.get_offsets(), float).tolist()
+    for group in (group for group in axes.containers if type(group).__name__ == "BarContainer"):
+        for bar in group:
+            x, y, width, height = bar.get_x(), bar.get_y(), bar.get_width(), bar.get_height()
+            bars.append(
+                [x + width, y + height / 2] if group.orientation == "horizontal" else [x + width / 2, y + height]
+            )
+    for wedge in (patch for patch in axes.patches if type(patch).__name__ == "Wedge"):
+        wedges.append({"label": wedge.get_label(), "share": abs(wedge.theta2 - wedge.theta1) / 360})
+    return {
+        "lines": [_series(axes, pairs) for pairs in sorted(lines, key=_rough)],
+        "points": [_series(axes, sorted(points, key=_rough))] if points else [],
+        "bars": [_series(axes, sorted(bars, key=_rough))] if bars else [],
+        "wedges": sorted(wedges, key=lambda wedge: (wedge["label"], wedge["share"])),
+        "images": [{"values": np.ma.filled(image.get_array().astype(float), np.nan)} for image in axes.get_images()],
+    }
+
+
+def _rough(numbers: Any) -> list[float]:
+    """A key to sort by that rounding does not upset."""
+    return [float(f"{number:.9g}") for number in np.nan_to_num(np.ravel(numbers))]
+
+
+def _series(axes: Any, pairs: list[list[float]]) -> Series:
+    return {
+        f"{name} values": _named(axis, [pair[column] for pair in pairs])
+        for column, (name, axis) in enumerate((("x", axes.xaxis), ("y", axes.yaxis)))
+    }
+
+
+def _named(axis: Any, positions: list[float]) -> list[Any]:
+    """Where the ticks are words, each position is known by its word, whether it was plotted or set afterwards."""
+    if type(axis.get_major_formatter()).__name__ not in ("StrCategoryFormatter", "FixedFormatter", "FuncFormatter"):
+        return positions
+    words = {
+        round(tick, 6): label.get_text()
+        for tick, label in zip(axis.get_ticklocs(), axis.get_ticklabels(), strict=False)
+    }
+    named = [words.get(round(position, 6), "") for position in positions]
+    return named if all(any(letter.isalpha() for letter in word) for word in named) else positions

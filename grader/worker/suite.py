@@ -1,0 +1,102 @@
+"""An existing test file, collected once by pytest for each load of the program, and run a test at a time."""
+
+import io
+import linecache
+import os
+import sys
+import traceback
+from contextlib import redirect_stdout
+from importlib import import_module
+from typing import Any
+
+# Nothing of the student's, such as a conftest.py or a pytest.ini, has a say in how the tests run.
+_OPTIONS = ["--noconftest", "--config-file", os.devnull, "--capture=no", "--tb=no", "--import-mode=importlib"]
+_UNUSED = "cacheprovider faulthandler junitxml pastebin stepwise setuponly setupplan doctest threadexception"
+_UNUSED += " unraisableexception"
+
+Outcome = bool | tuple[str, str]  # True, or the assertion and what was found
+
+
+class Suite:
+    """A plugin of pytest's, too."""
+
+    def __init__(self, path: str, namespace: dict[str, Any]) -> None:
+        self.path, self.namespace = path, namespace
+        self.items: dict[str, Any] | None = None
+        self.errors: list[BaseException] = []
+        self.collection_errors: list[BaseException] = []
+        self.is_skipped = False
+
+    def names(self) -> list[str]:
+        self._collect()
+        return [name for name in self.items or () if self.run(name) is True or not self.is_skipped]
+
+    def run(self, name: str) -> Outcome:
+        """An exception from the student's own code is raised, so that it is reported as any other is."""
+        item = self._collect().get(name)
+        if item is None:
+            return "", "The test cannot be found."
+        self.errors, self.is_skipped = [], False
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+        if not self.errors and not self.is_skipped:
+            return True
+        error = self.errors[0] if self.errors else AssertionError("The test was skipped, which earns nothing.")
+        frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        if isinstance(error, Exception) and not isinstance(error, AssertionError) and not self.is_skipped:
+            raise error
+        line = next((line for path, line in reversed(frames) if path == self.path), 0)
+        return _statement_at(self.path, line), "\n".join(str(error).strip().splitlines()[:4])
+
+    def run_doctest(self, name: str, examples: str) -> Outcome:
+        doctest = import_module("doctest")
+        test = doctest.DocTestParser().get_doctest(examples, dict(self.namespace), name, None, 0)
+        runner, tracer = doctest.DebugRunner(optionflags=doctest.ELLIPSIS), sys.gettrace()
+        try:
+            runner.run(test, out=lambda _: None)
+        except doctest.DocTestFailure as failure:
+            example = failure.example
+            return f">>> {example.source}{example.want}".strip(), f"it gives {failure.got.strip() or 'nothing'}"
+        except doctest.UnexpectedException as failure:
+            raise failure.exc_info[1] from None
+        finally:
+            sys.settrace(tracer)
+        return True
+
+    def _collect(self) -> dict[str, Any]:
+        if self.items is None:
+            self.items = {}
+            os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+            pytest, root = import_module("pytest"), os.getcwd()
+            blocked = [f"-pno:{plugin}" for plugin in _UNUSED.split()]
+            with redirect_stdout(io.StringIO()):
+                # `main` would run all the tests and end the session. These are its first steps.
+                config = import_module("_pytest.config")._prepareconfig(
+                    [*_OPTIONS, *blocked, f"--rootdir={root}"], [self]
+                )
+                config.pluginmanager.set_blocked("terminalreporter")
+                config._do_configure()
+                session = pytest.Session.from_config(config)
+                config.hook.pytest_sessionstart(session=session)
+                self.items = {item.nodeid.partition("::")[2]: item for item in session.perform_collect([self.path])}
+            self.collection_errors = self.errors
+        for error in self.collection_errors[:1]:
+            raise error.__cause__ or error
+        return self.items
+
+    def pytest_exception_interact(self, call: Any) -> None:
+        self.errors.append(call.excinfo.value)
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        self.is_skipped |= report.skipped
+        if report.failed and not self.errors and isinstance(report.longrepr, str):
+            self.errors.append(AssertionError(report.longrepr))
+
+
+def _statement_at(path: str, line: int) -> str:
+    """With the lines that it goes on over."""
+    lines: list[str] = []
+    for text in linecache.getlines(path)[line - 1 : line + 11] if line else ():
+        lines.append(text.strip())
+        if sum(map("".join(lines).count, "([{")) <= sum(map("".join(lines).count, ")]}")):
+            break
+    return " ".join(lines)

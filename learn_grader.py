@@ -27,6 +27,18 @@ def main() -> None:
         sys.exit(130)
 
 
+def check(lesson: str = "") -> None:
+    """For a notebook's cell: print the report of `learn check` on the notebook, as it was last saved."""
+    if "grader.worker.serve" in sys.modules:
+        return  # The notebook is being graded, and this is one of its cells.
+    import subprocess
+
+    command = [sys.executable, os.path.abspath(__file__), "check", *filter(None, [lesson])]
+    settings = os.environ | {"PYTHONIOENCODING": "utf-8"}
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", env=settings)
+    print(f"{done.stdout}\nThis is about the notebook as it was last saved. After an edit, save it and run this again.")
+
+
 def _put_own_folder_first() -> None:
     setting = os.environ.get("PYTHONPATH")
     listed = set(map(os.path.abspath, setting.split(os.pathsep))) if setting else set()

@@ -50,7 +50,7 @@ class SuiteCheck(RunningCheck, frozen=True, kw_only=True, tag="tests"):
         if seen.failure or seen.value is True:
             return Trial(passed=not seen.failure, inputs=inputs, seen=seen, yours=seen.value, wanted=True)
         parts = seen.value.items if isinstance(seen.value, Group) else ()
-        rows = tuple((label, visible(str(text), 600)) for label, text in zip(("asserts", "but"), parts, strict=False))
+        rows = tuple((label, visible(str(text), 600)) for label, text in zip(("asserts", "finds"), parts, strict=False))
         detail = f"The test `{visible(str(inputs['test']).rpartition('::')[2], 100)}` does not pass."
         return Trial(passed=False, inputs=inputs, seen=seen, yours=seen.value, wanted=True, rows=rows, detail=detail)
 

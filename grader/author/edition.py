@@ -68,7 +68,7 @@ def _edition(lesson: Lesson, sandbox: Sandbox) -> Files:
     return {
         "lesson.yaml": _yaml(lesson),
         recording.FILE: msgspec.msgpack.encode(recorded),
-        **{f"starter/{name}": content for name, content in lesson.starter.items()},
+        **{f"starter/{name}": content for name, content in lesson.handout().items()},
         **_companions([lesson.checks[index] for index in published]),
     }
 

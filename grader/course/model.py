@@ -94,6 +94,15 @@ class Lesson(Struct, frozen=True, kw_only=True):
     solution: Files
     private: Files
     recording: bytes | None
+    notebooks: Files = {}  # the starters that are notebooks, as they are stored, by the name of their script
+
+    def stored_name(self, file: str) -> str:
+        """The name that the student has the file under."""
+        return f"{file.removesuffix('.py')}.ipynb" if file in self.notebooks else file
+
+    def handout(self) -> Files:
+        """The starter as the student receives it."""
+        return {self.stored_name(name): self.notebooks.get(name, content) for name, content in self.starter.items()}
 
     def program(self, own: Files) -> Files:
         """A student's files with the lesson's own copy of the given ones."""

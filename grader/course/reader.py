@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from checks.base import Check, RunningCheck
+from checks.kinds.output import OutputCheck
 from checks.kinds.suite import SuiteCheck
 from checks.observation import Files, RunScript
 from checks.source import code_problem
@@ -26,7 +27,12 @@ def read_lesson(folder: Path) -> Lesson:
     spec = to_spec(root, path)
     starter, solution = _read_files(folder / "starter"), _read_files(folder / "solution")
     recorded = None if solution else recording.read(folder)
+    solution = {_script_name(name): _as_script(folder / "solution", name, text) for name, text in solution.items()}
     editable = recording.editable(recorded, folder) if recorded else tuple(solution)
+    notebooks = {}
+    for name in [name for name in starter if _script_name(name) in editable and _script_name(name) not in starter]:
+        notebooks[_script_name(name)] = stored = starter.pop(name)
+        starter[_script_name(name)] = _as_script(folder / "starter", name, stored)
     if not starter or not editable:
         missing = "starter/" if not starter else "solution/"
         raise LessonError(f"{path}:1: {missing} is missing or empty. Put the file that the student edits in it.")
@@ -46,7 +52,24 @@ def read_lesson(folder: Path) -> Lesson:
         solution=solution,
         private={f"private/{name}": content for name, content in _read_files(folder / "private").items()},
         recording=recorded,
+        notebooks=notebooks,
     )
+
+
+def _script_name(name: str) -> str:
+    """The engine knows a notebook as the script that its cells make."""
+    return f"{name.removesuffix('.ipynb')}.py" if name.endswith(".ipynb") else name
+
+
+def _as_script(folder: Path, name: str, content: bytes) -> bytes:
+    if not name.endswith(".ipynb"):
+        return content
+    from grader.course import notebook
+
+    try:
+        return notebook.from_cells(notebook.code_cells(content))
+    except ValueError as error:
+        raise LessonError(f"{folder / name}:1: This is not a readable notebook: {error}.") from error
 
 
 def _read_files(folder: Path) -> Files:
@@ -122,6 +145,8 @@ class _Linker:
         return replace(step, checks=checks, plot=self.with_file(plot) if plot else None)
 
     def check(self, check: Check, node: Any) -> Check:
+        if isinstance(check, OutputCheck):
+            check = replace(check, output=_script_name(check.output))
         if isinstance(check, RunningCheck) and isinstance(script := check.probe(), RunScript):
             self.require_file(script.file, node.lines.get("output", check.line))
             check = replace(check, file=check.file or script.file)
@@ -157,8 +182,9 @@ class _Linker:
     def with_file(self, part: _HasFile, line: int | None = None) -> _HasFile:
         if not part.file and len(self.editable) > 1:
             raise self.fault(part.line, f"Add `file:` with one of {', '.join(self.editable)}.")
-        self.require_file(part.file or self.editable[0], line or part.line)
-        return replace(part, file=part.file or self.editable[0])
+        file = _script_name(part.file) or self.editable[0]
+        self.require_file(file, line or part.line)
+        return replace(part, file=file)
 
     def require_file(self, name: str, line: int) -> None:
         if name not in self.starter:

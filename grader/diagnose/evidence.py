@@ -86,7 +86,7 @@ def gather(attempt: Attempt, peers: list[Attempt], *, only_smallest: bool = Fals
     experiments, samples = Experiments(attempt), []
     for one in attempt, *filter(attempt.tests_the_same_code, [] if only_smallest else peers):
         case = attempt.reference.small_case(one.index, experiments.sandbox)
-        if case or len(one.case.inputs) == 1:
+        if case or len(one.case.inputs) == 1 or one.check.shares_points:
             samples += [Sample(one.index, case or one.case, n) for n in range(len((case or one.case).inputs))]
     samples = list({_identity(sample): sample for sample in samples}.values())
     if only_smallest:

@@ -30,6 +30,7 @@ from grader.worker.wire import compile_check
 RUNS = 3500
 SECONDS = 4.0
 _LINES_A_RUN, _ENTRIES_A_RUN, _BYTES_A_RUN = 200, 100, 500
+_RUNS_A_TEST = 6
 
 
 class Sample(Struct, frozen=True):
@@ -151,9 +152,10 @@ def _given_functions(program: Program, tasks: tuple[str, ...]) -> tuple[tuple[st
 def _cost(experiment: Experiment, seen: list[Observation]) -> float:
     inputs = (trial.given | trial.swaps for probe in experiment.probes for trial in probe.trials)
     entries = sum(size(value) for named in inputs for value in named.values())
+    is_suite = bool(getattr(experiment.probes[0], "suite", ""))
     compiled = sum(len(edit.source) for edit in experiment.edits if edit)
     return (
-        len(seen) * (2 if experiment.follows_load else 1)
+        len(seen) * (2 if experiment.follows_load else 1) * (_RUNS_A_TEST if is_suite else 1)
         + sum(one.trace.count for one in seen) / _LINES_A_RUN
         + entries * len(experiment.edits) / _ENTRIES_A_RUN
         + compiled * (6 if experiment.probes[0].watched else 1) / _BYTES_A_RUN

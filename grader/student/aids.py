@@ -2,10 +2,13 @@
 
 import re
 import textwrap
+from contextlib import suppress
 
 import click
 
 from checks.text import visible
+from grader.course.found import Unusable
+from grader.course.submission import from_path
 from grader.errors import LearnError
 from grader.student.confirm import confirm
 from grader.student.lesson_folder import LessonFolder
@@ -44,5 +47,7 @@ def solution(workspace: Workspace, name: str | None, yes: bool) -> None:
         raise LearnError("This edition of the course has no solutions. Try `learn hint`, or ask your instructor.")
     if yes or workspace.is_done(lesson.id) or confirm(f"You have not passed {lesson.id} yet. Show the answer anyway?"):
         own = work.read(list(lesson.editable))
+        with suppress(Unusable):
+            own = from_path(lesson, work.path, exact=True).files if lesson.notebooks else own
         for file, model in lesson.solution.items():
             print_side_by_side(file, own.get(file, lesson.starter[file]), model)

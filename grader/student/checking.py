@@ -33,7 +33,7 @@ def check(workspace: Workspace, name: str | None, path: Path | None, as_json: bo
     if path and not path.exists():
         raise LearnError(f"There is no file or folder at {path}.")
     lesson = read_lesson(course.folder / lesson_id)
-    if path is None and not (workspace.here / lesson.editable[0]).exists():
+    if path is None and not (workspace.here / lesson.stored_name(lesson.editable[0])).exists():
         raise not_started(lesson_id)
     place = path or workspace.here  # Files made by hand need no workspace around them.
     return _grade(lesson, lambda: from_path(lesson, place), as_json)

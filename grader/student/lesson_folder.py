@@ -17,18 +17,19 @@ class LessonFolder:
     def __init__(self, workspace: Workspace, lesson_id: str) -> None:
         self.workspace = workspace
         self.lesson = read_lesson(workspace.course.folder / lesson_id)
+        self.starter = self.lesson.handout()
         self.path = workspace.folder(lesson_id)
         self.facts = f"lessons/{lesson_id}"
         self.history = History(workspace.state / self.facts / "history")
 
     def path_of(self, file: str) -> str:
-        return self.workspace.shown(self.path / file)
+        return self.workspace.shown(self.path / self.lesson.stored_name(file))
 
     def lay_out(self) -> list[str]:
         """Write the starter files that are missing, and return what the student should know of course updates."""
         handed_out = self._handed_out()
         notes = self.outdated()
-        for name, content in self.lesson.starter.items():
+        for name, content in self.starter.items():
             own = self.read([name]).get(name)
             if own is None and not (self.path / name).is_symlink():
                 write_atomically(self.path / name, content)
@@ -45,11 +46,11 @@ class LessonFolder:
     def outdated(self) -> list[str]:
         """A note for each file that the student has edited and whose starter has changed since."""
         handed_out = self._handed_out()
-        changed = [name for name, new in self.lesson.starter.items() if handed_out.get(name) not in (None, crc32(new))]
+        changed = [name for name, new in self.starter.items() if handed_out.get(name) not in (None, crc32(new))]
         return [
             f"The starter {name} has changed since you began. Your file is untouched; `learn reset` gives the new one."
             for name, own in self.read(changed).items()
-            if crc32(own) != handed_out[name] and own != self.lesson.starter[name]
+            if crc32(own) != handed_out[name] and own != self.starter[name]
         ]
 
     def _handed_out(self) -> dict[str, object]:
@@ -85,15 +86,14 @@ class LessonFolder:
         """Nothing is overwritten until it is safely in the history."""
         own = self.read(list(files))
         changing = {name: content for name, content in files.items() if own.get(name) != content}
+        edited = set(map(self.lesson.stored_name, self.lesson.editable))
         if changing:
-            self.history.keep(
-                {n: c for n, c in own.items() if n in changing or n in self.lesson.editable}, reason, durable=True
-            )
+            self.history.keep({n: c for n, c in own.items() if n in changing or n in edited}, reason, durable=True)
         for name, content in changing.items():
             write_atomically((self.path / name).resolve(), content, durable=True)
 
     def reset(self) -> None:
-        self.replace(self.lesson.starter, "before-reset")
+        self.replace(self.starter, "before-reset")
         self.lay_out()
         self.step = 1
         self.workspace.remember(f"{self.facts}/done", False)

@@ -38,7 +38,7 @@ def history(workspace: Workspace, name: str | None, restore: int | None, show: i
     else:
         first = 0 if everything else max(len(versions) - _LISTED, 0)
         lines = [plain(f"{first} older versions are not shown. Add --all to see them.", "dim")] if first else []
-        before = versions[first - 1].files() if first else work.lesson.starter
+        before = versions[first - 1].files() if first else work.starter
         for number, version in enumerate(versions[first:], first + 1):
             when, files = time.strftime("%Y-%m-%d %H:%M", time.localtime(version.nanoseconds / 1e9)), version.files()
             lines.append(

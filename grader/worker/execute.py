@@ -143,6 +143,9 @@ class Executor:
             self._begin(probe.trials[0], is_new_run=True)
             self._load_and_keep(probe, probe.trials[0])
         self.program.open_file = probe.file
+        if probe.suite not in ("", probe.file):  # Doctests need no collecting.
+            with suppress(BaseException):  # Each trial reports it again.
+                self.program.suite(probe.suite, probe.file).collect()
 
     def evaluate_in_open_file(self, probe: Evaluate, code: CodeType, trial: TrialInput) -> Observation:
         self._begin(trial, is_new_run=False)

@@ -28,12 +28,12 @@ class Suite:
         self.is_skipped = False
 
     def names(self) -> list[str]:
-        self._collect()
+        self.collect()
         return [name for name in self.items or () if self.run(name) is True or not self.is_skipped]
 
     def run(self, name: str) -> Outcome:
         """An exception from the student's own code is raised, so that it is reported as any other is."""
-        item = self._collect().get(name)
+        item = self.collect().get(name)
         if item is None:
             return "", "The test cannot be found."
         self.errors, self.is_skipped = [], False
@@ -45,7 +45,7 @@ class Suite:
         if isinstance(error, Exception) and not isinstance(error, AssertionError) and not self.is_skipped:
             raise error
         line = next((line for path, line in reversed(frames) if path == self.path), 0)
-        return _statement_at(self.path, line), "\n".join(str(error).strip().splitlines()[:4])
+        return _statement_at(self.path, line), str(error).strip().removeprefix("assert ").partition("\n")[0]
 
     def run_doctest(self, name: str, examples: str) -> Outcome:
         doctest = import_module("doctest")
@@ -55,33 +55,43 @@ class Suite:
             runner.run(test, out=lambda _: None)
         except doctest.DocTestFailure as failure:
             example = failure.example
-            return f">>> {example.source}{example.want}".strip(), f"it gives {failure.got.strip() or 'nothing'}"
+            return f">>> {example.source}{example.want}".strip(), failure.got.strip() or "nothing"
         except doctest.UnexpectedException as failure:
             raise failure.exc_info[1] from None
         finally:
             sys.settrace(tracer)
         return True
 
-    def _collect(self) -> dict[str, Any]:
+    def collect(self) -> dict[str, Any]:
+        """The tests by name. Raises what kept the file from being imported."""
         if self.items is None:
-            self.items = {}
-            os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-            pytest, root = import_module("pytest"), os.getcwd()
-            blocked = [f"-pno:{plugin}" for plugin in _UNUSED.split()]
-            with redirect_stdout(io.StringIO()):
-                # `main` would run all the tests and end the session. These are its first steps.
-                config = import_module("_pytest.config")._prepareconfig(
-                    [*_OPTIONS, *blocked, f"--rootdir={root}"], [self]
-                )
-                config.pluginmanager.set_blocked("terminalreporter")
-                config._do_configure()
-                session = pytest.Session.from_config(config)
-                config.hook.pytest_sessionstart(session=session)
-                self.items = {item.nodeid.partition("::")[2]: item for item in session.perform_collect([self.path])}
+            self.items, finders, modules = {}, list(sys.meta_path), set(sys.modules)
+            try:
+                with redirect_stdout(io.StringIO()):
+                    self.items = {item.nodeid.partition("::")[2]: item for item in self._new_session_items()}
+            finally:
+                # The next program must be imported by a fresh copy of the tests, and not be checked by this one.
+                sys.meta_path[:] = finders
+                for name in sys.modules.keys() - modules:
+                    if getattr(sys.modules[name], "__file__", None) == self.path:
+                        del sys.modules[name]
             self.collection_errors = self.errors
         for error in self.collection_errors[:1]:
             raise error.__cause__ or error
         return self.items
+
+    def _new_session_items(self) -> Any:
+        """`pytest.main` would run all the tests and end the session. These are its first steps."""
+        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        folder = os.path.dirname(self.path)
+        options = [*_OPTIONS, f"--rootdir={folder}", f"--confcutdir={folder}"]
+        options += (f"-pno:{plugin}" for plugin in _UNUSED.split())
+        config = import_module("_pytest.config")._prepareconfig(options, [self])
+        config.pluginmanager.set_blocked("terminalreporter")
+        config._do_configure()
+        session = import_module("pytest").Session.from_config(config)
+        config.hook.pytest_sessionstart(session=session)
+        return session.perform_collect([self.path])
 
     def pytest_exception_interact(self, call: Any) -> None:
         self.errors.append(call.excinfo.value)

@@ -26,7 +26,7 @@ class Session:
 
     @property
     def file(self) -> str:
-        return self.work.lesson.file_of(self.page.number)
+        return self.work.lesson.stored_name(self.work.lesson.file_of(self.page.number))
 
     def _open(self, work: LessonFolder, notes: list[str]) -> None:
         self.work, self.page = work, Page(work, work.step)

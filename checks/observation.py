@@ -59,6 +59,7 @@ class Evaluate(FileProbe, frozen=True, kw_only=True, tag="evaluate"):
     names: tuple[str, ...] = ()  # those that the code takes from the file. All others are inputs, `np` or built in
     afresh: bool = False  # what the file printed and drew at random while it loaded does not carry over to the code
     suite: str = ""  # a file of tests, which the code can run under the name SUITE
+    suite_source: bytes = b""  # unless that file is among the program's
     as_figure: bool = False  # the result is what the code draws
 
 

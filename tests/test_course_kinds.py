@@ -56,10 +56,12 @@ class Letters(unittest.TestCase):
 STRICT = GRADES.replace(">=", ">")
 
 
-@pytest.fixture(scope="module", params=[PYTEST, UNITTEST], ids=["pytest", "unittest"])
+@pytest.fixture(
+    scope="module", params=[{"starter/test_work.py": PYTEST}, {"test_work.py": UNITTEST}], ids=["pytest", "unittest"]
+)
 def suite(request, tmp_path_factory):
-    checks, files = [{"tests": "test_work.py", "points": 4}], {"starter/test_work.py": request.param}
-    return course_with(tmp_path_factory.mktemp("suite"), checks, GRADES, **files)
+    checks = [{"tests": "test_work.py", "points": 4}]
+    return course_with(tmp_path_factory.mktemp("suite"), checks, GRADES, **request.param)
 
 
 def test_each_test_earns_its_share_and_nothing_else_earns_any(tmp_path, suite):
@@ -86,6 +88,15 @@ def test_a_failing_test_shows_its_assertion_and_is_diagnosed_in_an_edition_too(t
         assert (report["score"], report["checks"][0]["status"], report["feedback"]["line"]) == (3, "failed", 2)
         assert "Look at the `>`" in report["feedback"]["diagnosis"]
         assert re.search(r"asserts .*letter\(.*\nfinds .*'F'", report["feedback"]["message"]), report
+
+
+def test_a_hidden_suite_is_never_handed_out(tmp_path):
+    checks = [{"value": "letter(3)"}, {"tests": "test_work.py", "hidden": True}]
+    course = course_with(tmp_path / "a", checks, GRADES, **{"starter/test_work.py": PYTEST})
+    assert "move it beside lesson.yaml" in learn("--course", course, "verify", cwd=tmp_path).stdout
+    course = course_with(tmp_path / "b", checks, GRADES, **{"test_work.py": PYTEST})
+    assert learn("--course", course, "publish", "--out", "edition", cwd=tmp_path).returncode == 0
+    assert not any(b"test_edge" in path.read_bytes() for path in (tmp_path / "edition").rglob("*") if path.is_file())
 
 
 def test_doctests_are_the_solutions(tmp_path):

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import field
 
@@ -17,18 +17,25 @@ class SuiteCheck(RunningCheck, frozen=True, kw_only=True, tag="tests"):
     exact: ClassVar[bool] = False
     shares_points: ClassVar[bool] = True
 
-    tests: Annotated[str, doc("A pytest or unittest file in starter/, or a solution file with doctests.")]
-    is_doctests: bool = field(default=False, name="#doctests")
+    tests: Annotated[str, doc("A pytest or unittest file of the lesson's, or a solution file with doctests.")]
+    place: Literal["starter", "beside", "solution"] = field(default="starter", name="#place")
+    source: bytes = field(default=b"", name="#source")  # of a file beside lesson.yaml, which students are not handed
+
+    def companion(self) -> str:
+        return self.tests if self.place == "beside" else ""
 
     def probe(self) -> CheckProbe:
-        if self.is_doctests:
-            return Evaluate(file=self.file, trials=(), code=f"{SUITE}.run_doctest(test, examples)", suite=self.tests)
+        if self.place == "solution":
+            return self._running(f"{SUITE}.run_doctest(test, examples)")
         # The import has pytest loaded off the clock, and once for a whole class.
-        return Evaluate(file=self.file, trials=(), code=f"import pytest\n{SUITE}.run(test)", suite=self.tests)
+        return self._running(f"import pytest\n{SUITE}.run(test)")
 
     def listing(self) -> CheckProbe:
         """Gives the names of the tests that the solution does not skip."""
-        return Evaluate(file=self.file, trials=(), code=f"import pytest\n{SUITE}.names()", suite=self.tests)
+        return self._running(f"import pytest\n{SUITE}.names()")
+
+    def _running(self, code: str) -> CheckProbe:
+        return Evaluate(file=self.file, trials=(), code=code, suite=self.tests, suite_source=self.source)
 
     def what_ran(self) -> str:
         return self.tests
@@ -37,6 +44,8 @@ class SuiteCheck(RunningCheck, frozen=True, kw_only=True, tag="tests"):
         for key in "setup", "given", "examples", "rerun_with":
             if getattr(self, key):
                 yield key, f"The tests bring their own inputs, so `{key}` has no use here."
+        if self.hidden and self.place == "starter":
+            yield "tests", f"Students receive starter/{self.tests}. To keep it hidden, move it beside lesson.yaml."
         yield from super().problems()
 
     def check_solution(self, case: Case) -> None:

@@ -8,6 +8,7 @@ import yaml
 from msgspec.structs import replace
 
 from checks.base import Case, Check, RunningCheck
+from checks.kinds.suite import SuiteCheck
 from checks.observation import Evaluate, Files
 from checks.source import bound_names, mentions, tree_of
 from grader.course import recording
@@ -107,9 +108,7 @@ def _yaml(lesson: Lesson) -> bytes:
 def _authors_keys(node: object) -> object:
     if isinstance(node, dict):
         return {
-            key: _authors_keys(item)
-            for key, item in node.items()
-            if key not in ("#line", "#kind", "#source", "#doctests")
+            key: _authors_keys(item) for key, item in node.items() if key not in ("#line", "#kind", "#source", "#place")
         }
     return list(map(_authors_keys, node)) if isinstance(node, list | tuple) else node
 
@@ -119,6 +118,9 @@ def _companions(checks: list[Check]) -> Files:
     files = {}
     for name in {check.companion() for check in checks} - {""}:
         users = [check for check in checks if check.companion() == name]
+        if isinstance(users[0], SuiteCheck):
+            files[name] = users[0].source
+            continue
         body = tree_of(getattr(users[0], "source", b"")).body
         needed, kept = {getattr(check, "function", "") for check in users}, set[ast.stmt]()
         while ready := {node for node in body if node not in kept and _defines(node) & (needed | {"*"})}:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from checks.base import Check, RunningCheck
+from checks.base import Check, RunningCheck, is_outside
 from checks.kinds.output import OutputCheck
 from checks.kinds.suite import SuiteCheck
 from checks.observation import Files, RunScript
@@ -151,11 +151,7 @@ class _Linker:
             self.require_file(script.file, node.lines.get("output", check.line))
             check = replace(check, file=check.file or script.file)
         if isinstance(check, SuiteCheck):
-            self.require_file(check.tests, node.lines["tests"])
-            is_doctests = check.tests in self.editable
-            check = replace(
-                check, is_doctests=is_doctests, file=check.file or (check.tests if is_doctests else self.editable[0])
-            )
+            check = self.suite(check, node.lines["tests"])
         check = self.with_file(check, node.lines.get("file"))
         if name := check.companion():
             try:
@@ -166,6 +162,15 @@ class _Linker:
             key, _, inner = keys.partition(".")
             raise self.fault(getattr(node[key], "lines", {}).get(inner, node.lines[key]), message)
         return check
+
+    def suite(self, check: SuiteCheck, line: int) -> SuiteCheck:
+        tests = _script_name(check.tests)
+        if tests in self.editable:
+            return replace(check, tests=tests, place="solution", file=check.file or tests)
+        is_beside = tests not in self.starter and not is_outside(tests) and (self.path.parent / tests).is_file()
+        if not is_beside:
+            self.require_file(tests, line)
+        return replace(check, place="beside" if is_beside else "starter", file=check.file or self.editable[0])
 
     def edit(self, edit: Any) -> Any:
         edit = self.with_file(edit)

@@ -109,7 +109,7 @@ class _Observer:
     def _inputs(self, check: RunningCheck) -> tuple[Inputs, ...]:
         if not isinstance(check, SuiteCheck):
             return draw_inputs(check, self.seed, lambda probe: self._observe(check, probe))
-        if check.is_doctests:
+        if check.place == "solution":
             tests = doctests_in(self.files[check.tests])
         else:
             seen = self._observe(check, with_trials(check.listing(), check, ({},), ()))

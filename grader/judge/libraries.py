@@ -27,8 +27,9 @@ class LessonLibraries:
     def __init__(self, lesson: Lesson) -> None:
         probes = [check.probe() for check in lesson.checks if isinstance(check, RunningCheck)]
         probes += [check.solution_probe() for check in lesson.checks if isinstance(check, RunningCheck)]
-        code = dict.fromkeys(probe.code.encode() for probe in probes if isinstance(probe, Evaluate))
-        suites = (probe.suite for probe in probes if isinstance(probe, Evaluate) and probe.suite)
+        calls = [probe for probe in probes if isinstance(probe, Evaluate)]
+        code = dict.fromkeys(text for probe in calls for text in (probe.code.encode(), probe.suite_source) if text)
+        suites = (probe.suite for probe in calls if probe.suite and not probe.suite_source)
         self.entry_points = list(dict.fromkeys([*lesson.editable, *(probe.file for probe in probes), *suites]))
         self.of_checks = _libraries(code, lesson.starter)
         sources = [

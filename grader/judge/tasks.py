@@ -20,7 +20,9 @@ def tasks_for(reference: Reference, index: int) -> tuple[Task, ...]:
         if probe and (isinstance(probe, RunScript) or probe.file not in lesson.editable):
             names |= words(lesson.program(lesson.solution)[check.file].decode(errors="replace"))
         if isinstance(probe, Evaluate) and probe.suite:
-            names |= words(lesson.program(lesson.solution)[probe.suite].decode(errors="replace"))
+            names |= words(
+                (probe.suite_source or lesson.program(lesson.solution)[probe.suite]).decode(errors="replace")
+            )
         reference.observed.tasks[index] = tuple(
             Task(file, name, _stores_in(function))
             for file, source in lesson.solution.items()

@@ -145,7 +145,7 @@ class Executor:
         self.program.open_file = probe.file
         if probe.suite not in ("", probe.file):  # Doctests need no collecting.
             with suppress(BaseException):  # Each trial reports it again.
-                self.program.suite(probe.suite, probe.file).collect()
+                self.program.suite(probe).collect()
 
     def evaluate_in_open_file(self, probe: Evaluate, code: CodeType, trial: TrialInput) -> Observation:
         self._begin(trial, is_new_run=False)
@@ -235,7 +235,7 @@ class Executor:
         scope = _Scope(np=np)
         scope.program, scope.shared = self.program.namespace(probe.file), probe.names
         if probe.suite:
-            scope[SUITE] = self.program.suite(probe.suite, probe.file)
+            scope[SUITE] = self.program.suite(probe)
         for name, value in given.items():
             scope[name] = evaluate_input(name, code, scope) if (code := code_of(value)) else from_plain(value)
             if probe.rounding:

@@ -11,7 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from checks import cells
-from checks.observation import EditedCode, Failure, FileProbe, Files, Frame, Inputs, TrialInput
+from checks.observation import EditedCode, Evaluate, Failure, FileProbe, Files, Frame, Inputs, TrialInput
 from grader.worker import failures
 from grader.worker.jupyter import Shell
 from grader.worker.loader import Loader
@@ -75,7 +75,7 @@ class LoadedProgram:
     def start(self, probe: FileProbe, trial: TrialInput, *, as_script: bool, forgives_prompts: bool) -> Failure | None:
         """Run the probe's file from its top, in a clean folder. Returns what ended it early."""
         self.clean()
-        self.scratch.add(trial.files)
+        self.scratch.add({name: text.encode() for name, text in trial.files.items()})
         self.loader.args, self.exit_code = trial.args, None
         if probe is not self.probe:
             self.probe, self.swapper = probe, None
@@ -92,11 +92,13 @@ class LoadedProgram:
     def namespace(self, file: str) -> dict[str, Any]:
         return vars(self.loader.modules[file]) if file in self.loader.modules else {}
 
-    def suite(self, tests: str, file: str) -> Suite:
+    def suite(self, probe: Evaluate) -> Suite:
         """It lasts until the program is loaded again."""
-        if tests not in self.suites:
-            self.suites[tests] = Suite(os.path.join(self.loader.folder, *tests.split("/")), self.namespace(file))
-        return self.suites[tests]
+        if probe.suite not in self.suites:
+            self.scratch.add({probe.suite: probe.suite_source} if probe.suite_source else {})
+            path = os.path.join(self.loader.folder, *probe.suite.split("/"))
+            self.suites[probe.suite] = Suite(path, self.namespace(probe.file))
+        return self.suites[probe.suite]
 
     def own_file(self, path: str) -> str | None:
         file = self.loader.file_of(path)

@@ -24,13 +24,13 @@ class Scratch:
         self.subfolders = {name[:end] for name in files for end, letter in enumerate(name) if letter == "/"}
         self.restore()
 
-    def add(self, texts: dict[str, str]) -> None:
+    def add(self, files: Files) -> None:
         """Files for one run. `restore` takes them away again."""
-        for name, text in texts.items():
+        for name, content in files.items():
             path = os.path.join(self.folder, name)
             os.makedirs(os.path.dirname(path), exist_ok=True)
             with open(path, "wb") as file:
-                file.write(text.encode())
+                file.write(content)
 
     def content(self, name: str) -> str | bytes | None:
         """Of a file that a run has written: text if it can be read as that, and None if it is not there."""

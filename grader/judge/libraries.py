@@ -58,6 +58,8 @@ def _libraries(sources: Collection[bytes], files: Files) -> list[str]:
     known = {"", "numpy", *top_names(files), *(name.rpartition("/")[2].removesuffix(".py") for name in files)}
     tops = {name: name.partition(".")[0] for source in sources for name in imported(source)}
     found = [name for name, top in tops.items() if top not in known and top not in sys.stdlib_module_names]
+    if any(b"run_line_magic('pylab'" in source for source in sources):
+        found.append("pylab")
     # It has to be loaded before it can be seeded.
     return [*found, "numpy.random"] if any(b"random" in source for source in sources) else found
 

@@ -6,12 +6,12 @@ in a result also has a floor, taken from the numbers that the solution gives the
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from checks.values import Array, Group, Value, walk
+from checks.values import Array, Group, Other, Value
 
 DIGITS = 6
 Quantities = Iterable[tuple[str, Sequence[float]]]  # numbers, by their place in a result
@@ -21,6 +21,7 @@ _NARROW_SHARE = {32: 2e-5, 16: 5e-3}
 # Beside quantities of size 1, what is below this may be rounding noise.
 _SMALL = 1e-9
 _SAMPLE = 500
+_NO_NUMBERS = {str, Other, type(None)}
 
 
 class Scale(Struct, frozen=True):
@@ -87,7 +88,7 @@ def quantities(value: Value, place: str = "") -> Quantities:
         yield place, [value]
     elif isinstance(value, Array):
         yield place, value.numbers()
-    elif isinstance(value, Group):
+    elif isinstance(value, Group) and not _has_no_numbers(value):
         for key, item in value.pairs().items() if value.is_keyed else enumerate(value.items):
             yield from quantities(item, place_within(place, value, key))
 
@@ -142,7 +143,7 @@ def narrowest(values: Iterable[Value], *, may_be_half: bool = False) -> int:
     bits = 64
     floats: defaultdict[str, list[float]] = defaultdict(list)
     for value in values:
-        for array in (part for part in walk(value) if isinstance(part, Array) and part.dtype.startswith("float")):
+        for array in _float_arrays(value):
             bits = min(bits, int(array.dtype.removeprefix("float")))
         for place, numbers in quantities(value):
             floats[place] += (n for n in _sample(numbers) if isinstance(n, float) and 0 < abs(n) < math.inf)
@@ -156,6 +157,20 @@ def narrowest(values: Iterable[Value], *, may_be_half: bool = False) -> int:
         if may_be_half and len(fractions) >= 3 and max(lengths) <= 11:
             bits = 16
     return bits
+
+
+def _float_arrays(value: Value) -> Iterator[Array]:
+    if isinstance(value, Array) and value.dtype.startswith("float"):
+        yield value
+    elif isinstance(value, Group) and not _has_no_numbers(value):
+        for item in value.items:
+            if isinstance(item, Array | Group):
+                yield from _float_arrays(item)
+
+
+def _has_no_numbers(group: Group) -> bool:
+    """A quick way past a table's long columns of text or dates."""
+    return group.kind == "array" and _NO_NUMBERS.issuperset(map(type, group.items))
 
 
 def _significant_bits(number: float) -> int:

@@ -7,18 +7,22 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from checks.closeness import Closeness, place_within
-from checks.values import Array, Group, Other, Value, grid, is_sequence, parts
+from checks.tables import COLUMNS, INDEX, columns_of, in_sorted_order, is_missing, row_count
+from checks.values import Array, Group, Other, Value, entries, grid, is_sequence, length, parts
 
 USUAL = Closeness()
+_MOST_ROWS_TO_SORT = 10_000
 
 
 class Difference(Struct, frozen=True):
     """The innermost parts that differ, and the indices, keys or attributes that lead to them."""
 
-    kind: Literal["type", "shape", "keys", "number", "text"]
+    kind: Literal["type", "shape", "keys", "number", "text", "table"]
     yours: Value
     wanted: Value
     path: tuple[Value, ...] = ()
+    # Tables are shown whole, so the path ends at them. This goes on from there, by the column and the row's position.
+    inside: "Difference | None" = None
 
 
 def same(yours: Value, wanted: Value, closeness: Closeness = USUAL) -> bool:
@@ -41,10 +45,82 @@ def difference(yours: Value, wanted: Value, closeness: Closeness = USUAL, place:
         return _sequence_difference(yours, wanted, closeness, place)
     if isinstance(yours, Array) or isinstance(wanted, Array) or (yours.kind, yours.name) != (wanted.kind, wanted.name):
         return Difference("type", yours, wanted)
+    if wanted.kind == "table":
+        inside = _table_difference(yours, wanted, closeness, place)
+        return Difference("table", yours, wanted, inside=inside) if inside else None
+    if wanted.kind == "iterator":
+        own: dict[Value, Value] = dict(enumerate(yours.items))
+        found = _part_difference(own, Group("list", wanted.items[: len(own)]), closeness, place)
+        return found or (Difference("shape", yours, wanted) if len(yours.items) != len(wanted.items) else None)
+    if wanted.kind == "record":
+        return _keyed_difference(*_attributes_that_count(yours, wanted), closeness, place)
     if wanted.is_keyed:
         return _keyed_difference(yours, wanted, closeness, place)
     in_order = Group("list", yours.items), Group("list", wanted.items)
     return Difference("keys", yours, wanted) if difference(*in_order, closeness, place) else None
+
+
+def _attributes_that_count(yours: Group, wanted: Group) -> tuple[Group, Group]:
+    """A property can stand in for an attribute. Otherwise it counts only where the wanted object has nothing else."""
+    deciding = [key for key in wanted.items[::2] if isinstance(key, Other) and key.kind == "attribute"]
+    stored = [key for key in yours.items[::2] if isinstance(key, Other) and key.kind == "attribute"]
+    if 2 * len(deciding) == len(wanted.items) and 2 * len(stored) == len(yours.items):
+        return yours, wanted
+    names = {key.text for key in (*stored, *(deciding or wanted.items[::2])) if isinstance(key, Other)}
+
+    def kept(record: Group, spelling: dict[str, Other]) -> Group:
+        pairs = ((key, part) for key, part in record.pairs().items() if isinstance(key, Other) and key.text in names)
+        return replace(record, items=tuple(x for key, part in pairs for x in (spelling.get(key.text, key), part)))
+
+    spelling = {key.text: key for key in wanted.items[::2] if isinstance(key, Other)}
+    return kept(yours, spelling), kept(wanted, spelling)
+
+
+def _table_difference(yours: Group, wanted: Group, closeness: Closeness, place: str) -> Difference | None:
+    """The cells come before the labels and their order, so a difference in those means that the cells are right."""
+    own, needed = _with_keys_of(yours.pairs(), wanted.pairs()), wanted.pairs()
+    if own is None:
+        return Difference("keys", yours, wanted)
+    if length(own.get(INDEX)) != length(needed.get(INDEX)):
+        return Difference("shape", yours, wanted)
+    for key in sorted(needed, key=lambda key: (key == COLUMNS, key == INDEX)):
+        if found := _column_difference(own[key], needed[key], closeness, place_within(place, wanted, key)):
+            return replace(found, path=(key, *found.path))
+    return None
+
+
+def has_rows_in_another_order(yours: Group, wanted: Group, closeness: Closeness = USUAL) -> bool:
+    """For tables that differ in a cell."""
+    if row_count(wanted) > _MOST_ROWS_TO_SORT:
+        return False
+    labels = list(columns_of(wanted))
+    # An index that only counts the rows says nothing about which row is which.
+    if entries(wanted.pairs().get(INDEX)) != list(range(row_count(wanted))):
+        labels.append(INDEX)
+    return same(in_sorted_order(yours, labels), in_sorted_order(wanted, labels), closeness)
+
+
+def _column_difference(yours: Value, wanted: Value, closeness: Closeness, place: str) -> Difference | None:
+    if yours == wanted:
+        return None
+    are_numbers = isinstance(yours, Array) and isinstance(wanted, Array)
+    if are_numbers or not isinstance(yours, Array | Group) or not isinstance(wanted, Array | Group):
+        return difference(yours, wanted, closeness, place)
+    if length(yours) != length(wanted) or length(wanted) is None:
+        return Difference("shape", yours, wanted)
+    for row, (a, b) in enumerate(zip(parts(yours), parts(wanted), strict=True)):
+        if a == b or (is_missing(a) and is_missing(b)):
+            continue
+        if found := difference(_day(a), _day(b), closeness, place):
+            return Difference(found.kind, a, b, (row,))
+    return None
+
+
+def _day(cell: Value) -> Value:
+    """pandas has no type for a day, so it is kept either as a date or as its midnight."""
+    if isinstance(cell, Other) and cell.kind == "datetime" and cell.text.endswith(" 00:00:00"):
+        return Other("date", cell.text.partition(" ")[0])
+    return cell
 
 
 def _sequence_difference(
@@ -82,15 +158,18 @@ def _entry_difference(
 
 
 def _keyed_difference(yours: Group, wanted: Group, closeness: Closeness, place: str) -> Difference | None:
-    own, needed = yours.pairs(), wanted.pairs()
-    if own.keys() != needed.keys():
-        # Keys that were calculated may differ in their last digits.
-        own_keys, needed_keys = (sorted(key for key in keys if isinstance(key, float)) for keys in (own, needed))
-        renamed: dict[Value, Value] = {a: b for a, b in zip(own_keys, needed_keys, strict=False) if USUAL.holds(a, b)}
-        count, own = len(own), {renamed.get(key, key): part for key, part in own.items()}
-        if own.keys() != needed.keys() or count != len(needed):
-            return Difference("keys", yours, wanted)
-    return _part_difference(own, wanted, closeness, place)
+    own = _with_keys_of(yours.pairs(), wanted.pairs())
+    return Difference("keys", yours, wanted) if own is None else _part_difference(own, wanted, closeness, place)
+
+
+def _with_keys_of(own: dict[Value, Value], needed: dict[Value, Value]) -> dict[Value, Value] | None:
+    """None when the keys differ. Those that were calculated may do so in their last digits."""
+    if own.keys() == needed.keys():
+        return own
+    own_keys, needed_keys = (sorted(key for key in keys if isinstance(key, float)) for keys in (own, needed))
+    renamed: dict[Value, Value] = {a: b for a, b in zip(own_keys, needed_keys, strict=False) if USUAL.holds(a, b)}
+    matched = {renamed.get(key, key): part for key, part in own.items()}
+    return matched if matched.keys() == needed.keys() and len(own) == len(needed) else None
 
 
 def _part_difference(

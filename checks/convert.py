@@ -1,20 +1,34 @@
 """Python and numpy objects to plain data, and back."""
 
 import numbers
+import re
 from collections import deque
-from collections.abc import ItemsView, KeysView, Mapping, Set, ValuesView
+from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, Set, ValuesView
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from io import IOBase
 from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
-from checks.adapters import Attribute, adapt
-from checks.values import MAX_DEPTH, MAX_ITEMS, Array, Group, Other, Value, walk
+from checks.adapters import Ready, adapt, properties
+from checks.values import MAX_DEPTH, MAX_ITEMS, MAX_YIELDED, MORE, Array, BuiltArray, BuiltGroup, Group, Other, Value
 
 _INT64 = range(-(2**63), 2**63)
+_EXTRA_ITEMS = 200_000
 _NUMPY = (np.ndarray, np.generic)
 _SEQUENCES = (list, tuple, range, deque, KeysView, ValuesView, ItemsView)
 _DTYPES = {"i": "int", "u": "uint", "f": "float"}
+_MOMENTS: dict[str, Callable[[str], object]] = {
+    "date": date.fromisoformat,
+    "datetime": lambda text: datetime.fromisoformat(re.sub(r"(\.\d{6})\d+", r"\1", text)),
+    "time": time.fromisoformat,
+    "timedelta": lambda text: timedelta(microseconds=int(text)),
+}
+
+# Only a worker puts one here. The judge imports no library of a lesson's, and makes do with the contents.
+BUILDERS: list[Callable[[BuiltArray | BuiltGroup], Any]] = []
 
 
 class TooLarge(Exception):
@@ -22,7 +36,13 @@ class TooLarge(Exception):
 
 
 def to_plain(thing: object, limit: int = MAX_ITEMS) -> Value:
-    return _Converter(limit).convert(thing, 0)
+    """Leaves the thing as it is, so a running program can go on with it."""
+    return Converter(limit).convert(thing, 0)
+
+
+def result_to_plain(thing: object) -> Value:
+    """For what nobody needs afterwards, since it uses up iterators."""
+    return Converter(MAX_ITEMS, uses_up=True).convert(thing, 0)
 
 
 def encodable(text: str) -> str:
@@ -30,10 +50,12 @@ def encodable(text: str) -> str:
     return str.encode(text, errors="backslashreplace").decode()
 
 
-class _Converter:
-    def __init__(self, room: int) -> None:
-        self.room = room
+class Converter:
+    def __init__(self, room: int, *, uses_up: bool = False) -> None:
+        self.room, self.uses_up = room, uses_up
         self.open_objects: set[int] = set()
+        self.room_for_extras, self.is_in_extra = min(room, _EXTRA_ITEMS), False
+        self.unknowns = 0  # how many objects were known only by their class
 
     def spend(self, entries: int) -> None:
         self.room -= entries
@@ -43,8 +65,8 @@ class _Converter:
     def convert(self, thing: Any, depth: int) -> Value:
         if thing is None or type(thing) in (float, bool):
             return thing  # type: ignore[no-any-return]
-        if type(thing) is Attribute:
-            return Other("attribute", encodable(thing.name))
+        if type(thing) is Ready:
+            return thing.value  # type: ignore[no-any-return]
         if isinstance(thing, float):  # numpy's float64 is one too
             return float.__float__(thing)
         if isinstance(thing, _NUMPY):
@@ -66,22 +88,57 @@ class _Converter:
             return Other("complex", repr(complex(thing)))
         if isinstance(thing, numbers.Number):
             return float(thing)  # type: ignore[arg-type]
+        if isinstance(thing, date | time | timedelta):
+            return _moment(thing)
+        if self.uses_up and isinstance(thing, Iterator) and not isinstance(thing, IOBase):
+            items = self.items(islice(thing, MAX_YIELDED), depth)
+            goes_on = len(items) == MAX_YIELDED and next(thing, MORE) is not MORE
+            # They all have one name, since a generator is as good as a `map`.
+            return Group("iterator", (*items, MORE) if goes_on else items, "iterator")
         return self.object(thing, depth)
 
     def object(self, thing: Any, depth: int) -> Value:
         name = encodable(type(thing).__name__)
-        adapted = adapt(thing) if id(thing) not in self.open_objects else None
-        if adapted is None:
-            return Other("object", name)
-        if adapted.kind == "array":
-            return self.array(adapted.contents, depth)
+        if id(thing) in self.open_objects:
+            return self.unknown(name)
+        adapted = adapt(thing)
+        if adapted and adapted.kind == "label":
+            return Other("label", encodable(adapted.contents))
+        if adapted and adapted.kind in ("array", "same as"):
+            return self.convert(adapted.contents, depth)
         self.open_objects.add(id(thing))
-        items = self.items(chain.from_iterable(adapted.contents), depth)
-        if any(isinstance(part, Other) and part.kind == "object" for part in walk(Group("list", items))):
+        unknowns = self.unknowns
+        items = self.items(chain.from_iterable(adapted.contents), depth) if adapted else ()
+        is_table = adapted is not None and adapted.kind == "table"
+        if self.unknowns == unknowns and not is_table:
+            items += self.properties(thing, depth, are_needed=not items)
+        if self.unknowns > unknowns or not (adapted or items):
             # It stays marked as open, so that a graph with cycles is not walked once for each of its paths.
-            return Other("object", name)
+            return self.unknown(name)
         self.open_objects.remove(id(thing))
-        return Group(adapted.kind, items, name)
+        return Group("table" if is_table else "record", items, name)
+
+    def properties(self, thing: Any, depth: int, *, are_needed: bool) -> tuple[Value, ...]:
+        """Beside public attributes they are extras, and must not keep the object from being compared."""
+        items: tuple[Value, ...] = ()
+        for name, held in properties(thing):
+            pair = Ready(Other("property", name)), held
+            items += self.items(pair, depth) if are_needed or self.is_in_extra else self.extra(pair, depth)
+        return items
+
+    def extra(self, things: tuple[Any, ...], depth: int) -> tuple[Value, ...]:
+        """Nothing, where they are not plain data. All extras share an allowance, so that a large graph is given up."""
+        aside = Converter(self.room_for_extras)
+        aside.open_objects, aside.is_in_extra = set(self.open_objects), True
+        items: tuple[Value, ...] = ()
+        with suppress(Exception):
+            items = aside.items(things, depth)
+        self.room_for_extras = max(aside.room, 0)
+        return () if aside.unknowns else items
+
+    def unknown(self, name: str) -> Value:
+        self.unknowns += 1
+        return Other("object", name)
 
     def items(self, things: Any, depth: int) -> tuple[Value, ...]:
         if depth >= MAX_DEPTH:
@@ -92,10 +149,23 @@ class _Converter:
 
     def array(self, array: Any, depth: int) -> Value:
         kind = array.dtype.kind
+        if kind in "mM" and np.datetime_data(array.dtype)[0] == "ns":
+            coarse = array.astype(f"{kind}8[us]")  # Python's own classes go no finer, so item() would give an int.
+            array = coarse if np.array_equal(coarse, array, equal_nan=True) else array
         if array.ndim == 0:
             # item() would keep a long double as it is.
             item = float(array) if kind == "f" else complex(array) if kind == "c" else array.item()
             return self.convert(item, depth)
+        if kind == "M" and array.ndim == 1 and depth < MAX_DEPTH and _is_in_whole_seconds(array):
+            self.spend(len(array))  # This only saves time, on a table's columns of dates.
+            texts = np.datetime_as_string(array, "s").tolist()
+            return Group("array", tuple([Other("datetime", text.replace("T", " ")) for text in texts]))
+        if kind == "O" and array.ndim == 1 and depth < MAX_DEPTH and len(array) <= self.room:
+            cells = array.tolist()
+            # This only saves time, on a table's columns of text.
+            if set(map(type, cells)) <= {str, type(None)} and (text := "".join(filter(None, cells))) == encodable(text):
+                self.spend(len(cells) + sum([len(cell) // 8 for cell in cells if cell]))
+                return Group("array", tuple(cells))
         if kind not in "biuf" or (array.dtype == np.uint64 and array.max(initial=0) >= 2**63):
             return Group("array", self.items(array, depth))
         if array.ndim > 32:
@@ -104,6 +174,20 @@ class _Converter:
         stored = array.astype(np.float64 if kind == "f" else np.int64, copy=False)
         dtype = "bool" if kind == "b" else f"{_DTYPES[kind]}{8 * min(array.itemsize, 8)}"
         return Array(array.shape, dtype, stored.tobytes())
+
+
+def _is_in_whole_seconds(moments: Any) -> bool:
+    return np.datetime_data(moments.dtype)[0] in ("s", "ms", "us") and np.array_equal(moments.astype("M8[s]"), moments)
+
+
+def _moment(thing: date | time | timedelta) -> Value:
+    if type(thing).__name__ == "NaTType":
+        return None
+    if isinstance(thing, timedelta):
+        return Other("timedelta", str((thing.days * 86_400 + thing.seconds) * 10**6 + thing.microseconds))
+    if isinstance(thing, datetime):
+        return Other("datetime", thing.isoformat(" "))
+    return Other("date" if isinstance(thing, date) else "time", thing.isoformat())
 
 
 def _set_order(value: Value) -> tuple[Any, ...]:
@@ -118,6 +202,10 @@ def from_plain(value: Value) -> Any:
     """A fresh object, which its user is free to change."""
     if type(value) in (float, int):
         return value
+    if isinstance(value, BuiltArray | BuiltGroup) and BUILDERS:
+        return BUILDERS[0](value)
+    if isinstance(value, BuiltGroup) and value.name:
+        return _contents(value)
     if isinstance(value, Array):
         stored = np.float64 if value.dtype.startswith("float") else np.int64
         return np.frombuffer(value.data, stored).astype(value.dtype).reshape(value.shape)
@@ -135,7 +223,23 @@ def from_plain(value: Value) -> Any:
             return complex(value.text)
         if value.kind == "bytes":
             return bytes.fromhex(value.text)
+        if value.kind in _MOMENTS:
+            return _MOMENTS[value.kind](value.text)
+        if value.kind in ("fraction", "decimal"):
+            from decimal import Decimal  # Few lessons need these, and every worker would pay for them.
+            from fractions import Fraction
+
+            return Fraction(value.text) if value.kind == "fraction" else Decimal(value.text)
     return value
+
+
+def _contents(value: BuiltGroup) -> Any:
+    """An iterator's items, a series' values, or a table's columns by name."""
+    if value.kind == "iterator":
+        return list(map(from_plain, value.items))
+    if value.name == "Series":
+        return from_plain(value.items[-1])
+    return {_key(label): from_plain(column) for label, column in list(value.pairs().items())[2:]}
 
 
 def _key(value: Value) -> Any:

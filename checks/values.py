@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 
 MAX_DEPTH = 40
 MAX_ITEMS = 5_000_000
+MAX_YIELDED = 1000  # of an iterator, which may never end
 
 
 class Array(Struct, frozen=True, array_like=True, tag="array"):
@@ -37,9 +38,10 @@ class Group(Struct, frozen=True, array_like=True, tag="group"):
     """A container. A set's items are sorted, and those of a keyed one are key, value, key, value.
 
     A record is an object's public attributes, and a table is its columns. Both have their class's `name`.
+    An iterator is what it yielded, and then MORE if it had not ended.
     """
 
-    kind: Literal["list", "tuple", "set", "dict", "array", "record", "table"]
+    kind: Literal["list", "tuple", "set", "dict", "array", "record", "table", "iterator"]
     items: "tuple[Value, ...]"
     name: str = ""
 
@@ -59,13 +61,31 @@ class Other(Struct, frozen=True, array_like=True, tag="other"):
     """A value spelt as text.
 
     An `object` is known only by its type's name, `code` is an input still to evaluate, and `attribute` is a key.
+    A `property` is a key too, which a record may do without. A `label`, such as `Color.RED`, is no more than its text.
     """
 
-    kind: Literal["int", "complex", "bytes", "object", "code", "attribute"]
+    kind: Literal[
+        "int", "complex", "bytes", "object", "code", "attribute", "property", "label", "more",
+        "date", "datetime", "time", "timedelta", "fraction", "decimal",
+    ]  # fmt: skip
     text: str
 
 
-Value = None | bool | int | float | str | Array | Group | Other
+class BuiltArray(Array, frozen=True, tag="built array"):
+    """An input that a worker turns into a tensor. `recipe` is the expression that does so, from the array `it`."""
+
+    recipe: str
+
+
+class BuiltGroup(Group, frozen=True, tag="built group"):
+    """An input that a worker turns into a table, say. `recipe` is the expression that does so, from the items `it`."""
+
+    recipe: str = ""
+
+
+Value = None | bool | int | float | str | Array | Group | Other | BuiltArray | BuiltGroup
+_GROUPS = frozenset({Group, BuiltGroup})
+MORE = Other("more", "...")
 Shape = tuple[int, ...]
 
 
@@ -84,6 +104,9 @@ def walk(value: Value, depth: int = 0) -> Iterator[Value]:
     if isinstance(value, Group):
         if depth >= MAX_DEPTH:
             raise ValueError("the value is nested too deeply")
+        if len(value.items) > 100 and _GROUPS.isdisjoint(map(type, value.items)):  # This only saves time.
+            yield from value.items
+            return
         for item in value.items:
             if isinstance(item, Group):
                 yield from walk(item, depth + 1)
@@ -94,6 +117,11 @@ def walk(value: Value, depth: int = 0) -> Iterator[Value]:
 def first_object(value: Value) -> str | None:
     """The type of the first thing in the value that is not plain data."""
     return next(filter(None, map(class_of, walk(value))), None)
+
+
+def first_unbuilt(value: Value) -> str | None:
+    """The type of the first thing in an input that a worker could not build again."""
+    return next((name for part in walk(value) if not isinstance(part, BuiltGroup) and (name := class_of(part))), None)
 
 
 def class_of(value: Value) -> str:

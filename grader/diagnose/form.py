@@ -3,10 +3,11 @@
 import math
 
 from checks.closeness import Closeness
-from checks.compare import difference, same
-from checks.show import describe, index, show
-from checks.text import visible
-from checks.values import Array, Group, Shape, Value, class_of, grid, is_sequence, parts, size
+from checks.compare import Difference, difference, has_rows_in_another_order, same
+from checks.show import column_name, describe, index, show
+from checks.tables import COLUMNS, INDEX, VALUES, columns_of, row_count
+from checks.text import counted, visible
+from checks.values import Array, Group, Other, Shape, Value, class_of, grid, is_sequence, parts, size
 
 _MOST_TO_SORT = 10_000
 _ORDINALS = ("first", "second", "third", "fourth")
@@ -19,12 +20,16 @@ def explain_form(yours: Value, wanted: Value, closeness: Closeness) -> str:
     found = difference(yours, wanted, closeness)
     if found and found.path:
         inner = explain_form(found.yours, found.wanted, closeness)
-        return inner.replace("Your result", part_name(found.path)).replace("your result", f"part {index(found.path)}")
+        return inner.replace("your result", f"part {index(found.path)}").replace("Your result", part_name(found.path))
+    if found and found.inside and isinstance(yours, Group) and isinstance(wanted, Group):
+        return _table(yours, wanted, found.inside, closeness)
+    if found and found.kind == "keys" and isinstance(found.wanted, Group) and found.wanted.kind == "record":
+        yours, wanted = found.yours, found.wanted  # without the properties that do not count
     if isinstance(yours, str) and isinstance(wanted, str):
         return _text(yours, wanted)
     if found and found.kind == "keys" and isinstance(yours, Group) and isinstance(wanted, Group):
         own, needed = (group.items[:: 2 if group.is_keyed else 1] for group in (yours, wanted))
-        noun = {"dict": "key", "record": "attribute", "table": "column"}.get(wanted.kind, "item")
+        noun = {"dict": "key", "record": "attribute"}.get(wanted.kind, "item")
         for items, others, verdict in (needed, set(own), "is missing"), (own, set(needed), "does not belong"):
             for item in items:
                 if item not in others:
@@ -35,8 +40,35 @@ def explain_form(yours: Value, wanted: Value, closeness: Closeness) -> str:
         return (
             f"Your result is {describe(yours)}, but it should be {describe(wanted)}.{_object_advice(class_of(yours))}"
         )
+    if isinstance(yours, Other) and isinstance(wanted, Other) and yours.kind == wanted.kind:
+        return ""
     if yours is not None and not (is_sequence(yours) and is_sequence(wanted)) and describe(yours) != describe(wanted):
         return f"Your result is {describe(yours)}, but it should be {describe(wanted)}."
+    return ""
+
+
+def _table(yours: Group, wanted: Group, found: Difference, closeness: Closeness) -> str:
+    if found.kind == "keys" and not found.path:
+        own, needed = columns_of(yours), columns_of(wanted)
+        if VALUES in own or VALUES in needed:
+            return "Your result does not have the right columns. Look at which names appear more than once."
+        missing, extra = [key for key in needed if key not in own], [key for key in own if key not in needed]
+        if missing:
+            instead = f" It has {column_name(extra[0])}, which does not belong." if extra else ""
+            return f"The column {column_name(missing[0])} is missing from your result.{instead}"
+        return f"The column {column_name(extra[0])} does not belong in your result." if extra else ""
+    if not found.path:
+        return f"Your result has {counted(row_count(yours), 'row')}, but it should have {row_count(wanted)}."
+    if found.path[0] == COLUMNS:
+        are_right = VALUES not in wanted.pairs()
+        return "The columns of your result are right but in another order." if are_right else ""
+    if found.path[0] == INDEX:
+        return "The values in your result are right, but its row labels (the index) are not."
+    if has_rows_in_another_order(yours, wanted, closeness):
+        return "The rows of your result are right but in another order."
+    if isinstance(found.yours, str) != isinstance(found.wanted, str) and None not in (found.yours, found.wanted):
+        place = "Your result" if found.path[0] == VALUES else f"The column {column_name(found.path[0])} of your result"
+        return f"{place} holds {describe(found.yours)} where it should hold {describe(found.wanted)}."
     return ""
 
 
@@ -49,7 +81,7 @@ def part_name(path: tuple[Value, ...], *, is_printed: bool = False) -> str:
 def _object_advice(name: str) -> str:
     if name in ("function", "method", "builtin_function_or_method", "ufunc"):
         return " To get a function's result, call it with ()."
-    if name in ("generator", "map", "filter", "zip"):
+    if name in ("iterator", "generator", "map", "filter", "zip"):
         return " Its items have not been collected or added up yet."
     return ""
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from checks.base import Trial
 from checks.compare import same
-from checks.show import describe, show
+from checks.show import column_name, describe, show
+from checks.tables import COLUMNS, INDEX, VALUES, is_table
 from checks.values import Array, Group, Value, entries, grid, size
 from grader.diagnose.arithmetic import Numbers, explain_arithmetic
 from grader.diagnose.form import explain_form, explain_order, part_name
@@ -22,7 +23,10 @@ def explain_results(trial: Trial, others: list[Trial], *, is_printed: bool) -> s
 def explain_rule(trial: Trial, trials: list[Trial], *, is_printed: bool) -> str:
     """A rule of arithmetic that turns the wanted numbers into the student's."""
     key = _part_at_fault(trial, is_printed)
-    return explain_arithmetic(_as_numbers(trials, key)).replace("Your result", part_name(key, is_printed=is_printed))
+    name = part_name(key, is_printed=is_printed)
+    if key and is_table(trial.wanted):
+        name = "Your result" if key[0] == VALUES else f"The column {column_name(key[0])} of your result"
+    return explain_arithmetic(_as_numbers(trials, key)).replace("Your result", name)
 
 
 def _candidates(trial: Trial, others: list[Trial], is_printed: bool) -> Iterator[str]:
@@ -69,6 +73,8 @@ def _constant(trials: list[Trial], is_printed: bool) -> str:
     if is_printed:
         names = ", ".join(f"`{name}`" for name in trials[-1].inputs)
         return f"The line always shows the same numbers, whatever {names} may be. Work them out from the data."
+    if is_table(first.yours):
+        return "Your result is always the same table, whatever the input."
     return f"Your result is always {show(first.yours)}, the same whatever the input."
 
 
@@ -80,6 +86,8 @@ def _part_at_fault(trial: Trial, is_printed: bool) -> tuple[Value, ...]:
     if wanted.kind == "list" and grid(wanted) and not (is_printed and len(wanted.items) == 2):
         return ()
     found = trial.difference
+    if found and found.inside and not found.path:
+        return tuple(key for key in found.inside.path[:1] if key not in (COLUMNS, INDEX))
     wrong = sum(not same(a, b, trial.closeness) for a, b in zip(yours.items, wanted.items, strict=True))
     return found.path[:1] if found and (wrong == 1 or not grid(wanted)) else ()
 

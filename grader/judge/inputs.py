@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from checks.base import CheckFault, Expressions, RunningCheck, is_outside
 from checks.observation import CheckProbe, Differentiate, Draw, Evaluate, Inputs, Observation, TrialInput
 from checks.source import words
-from checks.values import Group, Other, code_of, first_object
+from checks.values import Group, Other, code_of, first_unbuilt
 
 # For the global random generators. No student would pick it, so a forgotten seed never passes by luck.
 _GLOBAL_SEED = 730_519_211
@@ -50,7 +50,7 @@ def _inputs(plan: Expressions, seen: Observation) -> Inputs:
         raise CheckFault(f"The inputs cannot be drawn. {cause}")
     inputs = dict(zip(plan, seen.value.items, strict=True))
     for name, value in inputs.items():
-        if kind := first_object(value):
+        if kind := first_unbuilt(value):
             if "rng" in words(plan[name]):
                 raise CheckFault(f"`{name}` is a {kind} object. Draw plain data with rng, and build on it in `value`.")
             inputs[name] = Other("code", plan[name].strip())

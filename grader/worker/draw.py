@@ -1,12 +1,14 @@
 """Drawing a check's inputs."""
 
-from functools import lru_cache
-from types import CodeType
 from typing import Any
 
 import numpy as np
 
+from checks.convert import BUILDERS
 from checks.observation import Draw
+from grader.worker.given import build, compiled, stand_ins, to_inputs, with_libraries
+
+BUILDERS.append(build)
 
 
 def draw(probe: Draw, number: int) -> list[Any]:
@@ -17,21 +19,19 @@ def draw(probe: Draw, number: int) -> list[Any]:
         scope["rng"] = _AtTheEdge(rng, probe.edges[number])
     elif number in probe.widths:
         scope["rng"] = _Small(rng, probe.widths[number])
-    for name, code in probe.plans[number].items():
+    plan = probe.plans[number]
+    for name, code in plan.items():
+        scope |= {kind: stand_in for kind, stand_in in stand_ins(code).items() if kind not in plan}
         scope[name] = evaluate_input(name, code, scope)
-    return [scope[name] for name in probe.plans[number]]
+    return to_inputs(plan, scope)
 
 
 def evaluate_input(name: str, code: str, scope: dict[str, Any]) -> Any:
+    scope = with_libraries(code, scope)
     try:
-        return eval(_expression(code), scope)
+        return eval(compiled(code), scope)
     except Exception as error:
         raise ValueError(f"`{name}` raised {type(error).__name__}: {error}") from error
-
-
-@lru_cache(maxsize=256)
-def _expression(code: str) -> CodeType:
-    return compile(code.strip(), "<input>", "eval")
 
 
 class _AtTheEdge:

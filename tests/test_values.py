@@ -82,6 +82,17 @@ def test_objects_and_dates(tmp_path):
     graded(tmp_path, checks, OBJECTS, answers)
 
 
+def test_iterators(tmp_path):
+    work = "import itertools\ndef evens(starts):\n    return {}\n"
+    answers = {
+        work.format("itertools.count(2 * next(starts), 2)"): ("1", ""),
+        work.format("iter(range(2 * next(starts), 100, 2))"): ("0", "and not over 1000 items"),
+        work.format("itertools.count(2 * next(starts))"): ("0", "at [1], yours has"),
+    }
+    check = {"value": "evens(starts)", "given": {"starts": "iter(rng.integers(9, size=2).tolist())"}, "trials": 3}
+    graded(tmp_path, [check], work.format("(2 * n for n in itertools.count(next(starts)))"), answers)
+
+
 def test_an_edition_hands_over_a_real_table(tmp_path):
     pytest.importorskip("pandas")
     table = (

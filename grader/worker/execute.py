@@ -14,7 +14,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from checks.cells import is_notebook
-from checks.convert import from_plain, to_plain
+from checks.convert import from_plain, result_to_plain, to_plain
 from checks.observation import (
     STATUS,
     SUITE,
@@ -216,7 +216,7 @@ class Executor:
             self.run_check(code, scope)
             return scope[RESULT]
 
-        return to_plain(figure_drawn_by(run) if probe.as_figure else run())
+        return result_to_plain(figure_drawn_by(run) if probe.as_figure else run())
 
     def _slopes(self, probe: Differentiate, code: CodeType, given: Inputs) -> Value:
         def slopes_for(name: str) -> tuple[Any, float]:

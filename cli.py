@@ -125,11 +125,18 @@ def history(lesson: str | None, restore: int | None, show: int | None, everythin
 
 @learn.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
-def new(folder: Path) -> None:
+@click.option(
+    "--from",
+    "source",
+    type=click.Path(exists=True, path_type=Path),
+    metavar="PATH",
+    help="Make it from an Exercism exercise, or an nbgrader or otter assignment.",
+)
+def new(folder: Path, source: Path | None) -> None:
     """Write a small working lesson into DIR."""
     from grader.author import scaffold
 
-    scaffold.new(folder)
+    scaffold.new(folder, source)
 
 
 @learn.command()

@@ -1,0 +1,105 @@
+"""An nbgrader source notebook. A test cell earns all of its points or none."""
+
+import ast
+import re
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from checks.source import tree_of
+from grader.author.importing import markers
+from grader.author.importing.cells import Assignment, Cell, as_python, has_statements
+from grader.author.importing.draft import Draft, Step
+from grader.errors import LearnError
+
+_AUTOTEST = re.compile(r"(?m)^([ \t]*)#+ *(?:HASHED )?AUTOTEST +(.+)")
+
+
+class _Role(Struct):
+    grade_id: str = ""
+    grade: bool = False
+    solution: bool = False
+    task: bool = False
+    points: float | None = None
+
+
+def is_its(cells: list[Cell]) -> bool:
+    return any(cell.metadata.get("nbgrader") for cell in cells)
+
+
+def read(path: Path, cells: list[Cell]) -> Draft:
+    work, is_step_over = Assignment(path), False
+    for number, cell in enumerate(cells, 1):
+        place = work.place(number)
+        try:
+            role = msgspec.convert(cell.metadata.get("nbgrader", {}), _Role, strict=False)
+        except msgspec.ValidationError as error:
+            raise LearnError(f"{place}: nbgrader's metadata is malformed: {error}.") from error
+        title, points = role.grade_id or f"cell {number}", role.points or 0
+        is_manual = role.task or (role.grade and role.solution)
+        if cell.cell_type == "code":
+            is_test = (role.grade and not role.solution) or (not role.solution and _has_tests(cell.text))
+            if is_test:
+                add_test(work, title, markers.as_solution(cell.text, place), points, place)
+            else:
+                _add_code(work, number, cell.text, role)
+            is_step_over |= is_test
+        elif cell.cell_type == "markdown" and (not role.solution or "BEGIN SOLUTION" in cell.text):
+            if is_step_over:
+                work.draft.steps.append(Step())
+            is_step_over = False
+            text = markers.without(markers.without(cell.text, "MARK SCHEME", place), "SOLUTION", place)
+            # An answer whose markers are written some other way is still there.
+            work.add_text("" if "BEGIN SOLUTION" in text else text)
+        if is_manual:
+            work.draft.left_out.append(f"{title}, which a person marks. Points: {points:g}.")
+            is_step_over = True
+    return work.finish()
+
+
+def _has_tests(code: str) -> bool:
+    return bool(_AUTOTEST.search(code)) or "BEGIN HIDDEN TESTS" in code
+
+
+def _add_code(work: Assignment, number: int, code: str, role: _Role) -> None:
+    place = work.place(number)
+    code = markers.without(markers.without(code, "MARK SCHEME", place), "HIDDEN TESTS", place)
+    starter = markers.as_starter(code, markers.NBGRADER_STUB, place)
+    if role.solution and "BEGIN SOLUTION" not in code:  # Then the whole cell is the answer.
+        starter = "\n".join(markers.NBGRADER_STUB)
+    work.add_code(number, starter, markers.as_solution(code, place))
+
+
+def add_test(work: Assignment, title: str, code: str, points: float, place: str) -> None:
+    """Students can run the part that is not hidden, but the points are for the whole."""
+    if "HASHED AUTOTEST" in code:
+        work.draft.left_out.append(f"The hashing in {title}. A student who fails it is shown the wanted value.")
+    whole = _translated(markers.unmarked(code, "HIDDEN TESTS", place))
+    shown = _translated(markers.without(code, "HIDDEN TESTS", place))
+    if not has_statements(whole):
+        work.draft.left_out.append(f"{title}, which is empty or is not valid Python. Points: {points:g}.")
+        return
+    last = tree_of(whole).body[-1]
+    if isinstance(last, ast.Expr) and isinstance(last.value, ast.Name | ast.Constant | ast.BinOp):
+        work.draft.left_out.append(f"Partial credit from the last line of {title}. It passes unless it raises.")
+    if shown != whole and has_statements(shown):
+        work.add_check(title, _with_result(shown), 0, hidden=False)
+        title += " (hidden)"
+    work.add_check(title, _with_result(whole), points, hidden=shown != whole)
+    work.remember(shown, hidden=False)
+    if shown != whole:
+        work.remember(whole, hidden=True)
+
+
+def _translated(code: str) -> str:
+    """An AUTOTEST line asks for what the solution gives, as a `value` check does."""
+
+    def recorded(line: re.Match[str]) -> str:
+        return "\n".join(f"{line[1]}autotests.append({ast.unparse(part)})" for part in tree_of(line[2]).body)
+
+    return as_python(f"autotests = []\n{_AUTOTEST.sub(recorded, code)}" if _AUTOTEST.search(code) else code)
+
+
+def _with_result(code: str) -> str:
+    return f"{code}\nautotests" if code.startswith("autotests = []") else f"{code}\nTrue"

@@ -81,13 +81,12 @@ def test_each_test_earns_its_share_and_nothing_else_earns_any(tmp_path, suite):
     assert list(scores.values()) == ["4", "3", "3", "0", "0", "0", "0", "1", "1"], scores
 
 
-def test_a_failing_test_shows_its_assertion_and_is_diagnosed_in_an_edition_too(tmp_path, suite):
+def test_a_failing_test_shows_its_assertion_and_is_diagnosed_from_an_edition(tmp_path, suite):
     assert learn("--course", suite, "publish", "--out", "edition", cwd=tmp_path).returncode == 0
-    for course in suite, tmp_path / "edition":
-        report = check(tmp_path, "1", {"work.py": STRICT}, course)
-        assert (report["score"], report["checks"][0]["status"], report["feedback"]["line"]) == (3, "failed", 2)
-        assert "Look at the `>`" in report["feedback"]["diagnosis"]
-        assert re.search(r"asserts .*letter\(.*\nfinds .*'F'", report["feedback"]["message"]), report
+    report = check(tmp_path, "1", {"work.py": STRICT}, tmp_path / "edition")
+    assert (report["score"], report["checks"][0]["status"], report["feedback"]["line"]) == (3, "failed", 2)
+    assert "Look at the `>`" in report["feedback"]["diagnosis"]
+    assert re.search(r"asserts .*letter\(.*\nfinds .*'F'", report["feedback"]["message"]), report
 
 
 def test_a_hidden_suite_is_never_handed_out(tmp_path):

@@ -39,7 +39,7 @@ def mutant_faults(references: list[Reference], sandbox: Sandbox) -> tuple[int, i
 def _fault(lesson: Lesson, file: str, group: list[tuple[Mutant, bool]]) -> str:
     """`group` has the survivors of one line, each with whether it survives on every draw."""
     first = group[0][0]
-    subject = "This edit of the solution passes" if len(group) == 1 else f"Each of these {len(group)} edits passes"
+    subject = "This edit of the solution passes" if len(group) == 1 else f"Each of these {len(group)} edits of the solution passes"
     advice = "Add a check that catches it. Or, if it is right too, paste this under `also_right`:"
     if not any(always for _, always in group):
         advice = "It is caught only on some draws. Strengthen `given`, add `examples`, or raise `trials`."

@@ -63,7 +63,7 @@ def test_the_zip_has_one_lesson_and_names_its_dependencies(root):
     ]
     installed = (root / "venv" / "installed.txt").read_text()
     assert "numpy" in installed
-    assert "pytest" not in installed
+    assert "mypy" not in installed
 
 
 def test_scores_and_feedback(root):

@@ -39,14 +39,15 @@ def mutant_faults(references: list[Reference], sandbox: Sandbox) -> tuple[int, i
 def _fault(lesson: Lesson, file: str, group: list[tuple[Mutant, bool]]) -> str:
     """`group` has the survivors of one line, each with whether it survives on every draw."""
     first = group[0][0]
-    subject = "This edit of the solution passes" if len(group) == 1 else f"Each of these {len(group)} edits of the solution passes"
+    subject = "This edit" if len(group) == 1 else f"Each of these {len(group)} edits"
     advice = "Add a check that catches it. Or, if it is right too, paste this under `also_right`:"
     if not any(always for _, always in group):
         advice = "It is caught only on some draws. Strengthen `given`, add `examples`, or raise `trials`."
     named = file if len(lesson.solution) > 1 else ""
     edits = "\n".join(_as_yaml(mutant, lesson.solution[file], named) for mutant, _ in group)
     whole_line = f"To accept any edit of this line, add it to `harmless`: [{_quoted(first.before)}]"
-    return f"{lesson.folder / 'solution' / file}:{first.line}: {subject} every check.\n{advice}\n{edits}\n{whole_line}"
+    place = f"{lesson.folder / 'solution' / file}:{first.line}"
+    return f"{place}: {subject} of the solution passes every check.\n{advice}\n{edits}\n{whole_line}"
 
 
 def _passes(reference: Reference, files: Files, sandbox: Sandbox) -> bool:

@@ -120,9 +120,10 @@ class RunningCheck(Check, frozen=True, kw_only=True):
 
     def draws(self, name: str) -> bool:
         """Whether this given is one of the surroundings, and not an input that the check's code uses."""
+        if name not in self.given or name not in self.fixed_surroundings():
+            return False
         others = [getattr(self.probe(), "code", ""), *(code for other, code in self.given.items() if other != name)]
-        is_used = name != "stdin" and any(name in words(code) for code in others)
-        return name in self.given and name in self.fixed_surroundings() and not is_used
+        return name == "stdin" or not any(name in words(code) for code in others)
 
     def probe(self) -> CheckProbe:
         """How to run the student's code. The trials are filled in later."""

@@ -103,9 +103,8 @@ def _places(explanation: Explanation, attempt: Attempt, peers: list[Attempt], fi
     """The line to change, and then the line of a crash that is only its consequence."""
     found, trial = explanation.diagnosis, explanation.trial
     failure = None if trial.passed else trial.seen.failure
-    frames = (
-        [(f.file, f.line) for f in failure.frames if f.file in attempt.program.own_files(also="")] if failure else []
-    )
+    own_files = attempt.program.own_files(also="")
+    frames = [(f.file, f.line) for f in failure.frames if f.file in own_files] if failure else []
     # A crash in the lesson's code, or in a function that has passed, comes from what was handed to it.
     own = [(file, line) for file, line in frames if suspects(attempt, peers, file).get(line, PASSED) < PASSED]
     cause = own[-1:] or frames[-1:] or ([(file, trial.line)] if trial.line else [])

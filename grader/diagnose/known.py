@@ -91,7 +91,9 @@ def cause_of_mistake(reference: Reference, number: int, sandbox: Sandbox) -> str
     if number not in reference.observed.causes:
         files = reference.lesson.spec.mistakes[number].apply(reference.lesson.solution)
         results, slip = judge(reference, files, sandbox, shares_worker_with=reference), None
-        if (attempt := results.focus()) and (evidence := gather(attempt, results.peers_of(attempt))):
-            slip = Climb(attempt, results.peers_of(attempt)).single_edit(evidence, CAUSES)
+        if attempt := results.focus():
+            peers = results.peers_of(attempt)
+            if evidence := gather(attempt, peers):
+                slip = Climb(attempt, peers).single_edit(evidence, CAUSES)
         reference.observed.causes[number] = slip.edit.kind if slip else ""
     return reference.observed.causes[number]

@@ -27,10 +27,7 @@ class Scratch:
     def add(self, files: Files) -> None:
         """Files for one run. `restore` takes them away again."""
         for name, content in files.items():
-            path = os.path.join(self.folder, name)
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-            with open(path, "wb") as file:
-                file.write(content)
+            self._write(name, content)
 
     def content(self, name: str) -> str | bytes | None:
         """Of a file that a run has written: text if it can be read as that, and None if it is not there."""
@@ -58,7 +55,9 @@ class Scratch:
                 else:
                     remove(entry.path)
         for name in self.files.keys() - intact:
-            self._write(name, os.path.join(self.folder, name))
+            path = self._write(name, self.files[name])
+            if len(self.files[name]) > _COMPARED_UP_TO:
+                self.stamps[name] = _stamp(path)
 
     def _is_intact(self, name: str, path: str) -> bool:
         content = self.files.get(name)
@@ -71,13 +70,13 @@ class Scratch:
         except OSError:
             return False
 
-    def _write(self, name: str, path: str) -> None:
+    def _write(self, name: str, content: bytes) -> str:
+        path = os.path.join(self.folder, name)
         if "/" in name:
             os.makedirs(os.path.dirname(path), exist_ok=True)
         with open(path, "wb") as file:
-            file.write(self.files[name])
-        if len(self.files[name]) > _COMPARED_UP_TO:
-            self.stamps[name] = _stamp(path)
+            file.write(content)
+        return path
 
 
 def read_bytes(path: str, most: int) -> bytes:

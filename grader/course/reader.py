@@ -1,6 +1,5 @@
 """Reading a lesson's folder, and checking that its parts fit together."""
 
-import os
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,21 +10,20 @@ from checks.kinds.output import OutputCheck
 from checks.kinds.suite import SuiteCheck
 from checks.observation import Files, RunScript
 from checks.source import code_problem
-from grader import limits
 from grader.course import document, recording
+from grader.course.lesson_files import read_files
 from grader.course.model import Edit, Lesson, Plot, Replacement, Spec, Step
 from grader.course.spec import suggestion, to_spec
 from grader.errors import LessonError
 
 _HasFile = TypeVar("_HasFile", Check, Plot, Replacement, Edit)
-_JUNK = ("__pycache__", "Thumbs.db", "desktop.ini")
 
 
 def read_lesson(folder: Path) -> Lesson:
     path = folder / "lesson.yaml"
     root = document.read(path)
     spec = to_spec(root, path)
-    starter, solution = _read_files(folder / "starter"), _read_files(folder / "solution")
+    starter, solution = read_files(folder / "starter"), read_files(folder / "solution")
     recorded = None if solution else recording.read(folder)
     solution = {_script_name(name): _as_script(folder / "solution", name, text) for name, text in solution.items()}
     editable = recording.editable(recorded, folder) if recorded else tuple(solution)
@@ -50,7 +48,7 @@ def read_lesson(folder: Path) -> Lesson:
         starter=starter,
         editable=editable,
         solution=solution,
-        private={f"private/{name}": content for name, content in _read_files(folder / "private").items()},
+        private={f"private/{name}": content for name, content in read_files(folder / "private").items()},
         recording=recorded,
         notebooks=notebooks,
     )
@@ -70,27 +68,6 @@ def _as_script(folder: Path, name: str, content: bytes) -> bytes:
         return notebook.from_cells(notebook.code_cells(content))
     except ValueError as error:
         raise LessonError(f"{folder / name}:1: This is not a readable notebook: {error}.") from error
-
-
-def _read_files(folder: Path) -> Files:
-    files: Files = {}
-    room = limits.FILES_SIZE
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in _JUNK)
-        for name in sorted(names):
-            if name.startswith(".") or name.endswith("~") or name in _JUNK:
-                continue
-            path = Path(parent, name)
-            size = path.stat().st_size
-            room -= size
-            if size > limits.FILE_SIZE or room < 0 or len(files) >= limits.FILE_COUNT:
-                raise LessonError(f"{path}: A lesson's folder may hold 1,000 files of 16 MB each, and 64 MB in all.")
-            content = path.read_bytes()
-            # Edits in lesson.yaml have plain newlines, whatever the author's system.
-            files[path.relative_to(folder).as_posix()] = (
-                content.replace(b"\r\n", b"\n") if name.endswith(".py") else content
-            )
-    return files
 
 
 def _is_requirement(text: str) -> bool:

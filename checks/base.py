@@ -78,6 +78,8 @@ class Check(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_
     reads_output: ClassVar[bool] = False
     # Whether each trial that passes earns its share of the points.
     shares_points: ClassVar[bool] = False
+    # Whether the diagnosis can run the trials again, one by one and with edits.
+    is_searched: ClassVar[bool] = True
 
     title: Annotated[str, doc("What the check is called in reports.")] = ""
     file: File = ""
@@ -90,6 +92,10 @@ class Check(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_
 
     def judge(self, case: Case, seen: list[Observation], files: Files) -> list[Trial]:
         raise NotImplementedError
+
+    def share(self, case: Case, trials: list[Trial]) -> float:
+        """The part of the points that a failing program earns."""
+        return sum(trial.passed for trial in trials) / len(case.inputs) if self.shares_points else 0
 
     def companion(self) -> str:
         """A file in the lesson's folder that the reader is to load into the check's `source`."""

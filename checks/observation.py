@@ -15,6 +15,7 @@ TYPED = "\ue001"
 # A script's value is a dict of the files that it wrote, with its exit status under this key unless that is 0.
 STATUS = ""
 SUITE = "__suite"
+CLOCK = "__clock"
 
 
 class TrialInput(Struct, frozen=True, omit_defaults=True):

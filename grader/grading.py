@@ -71,8 +71,8 @@ def _message(results: Results, index: int) -> str:
 
 def _share(results: Results, index: int) -> float:
     status, attempt = results.statuses[index], results.attempts.get(index)
-    if status in ("failed", "error") and attempt and attempt.check.shares_points and attempt.failing:
-        return sum(trial.passed for trial in attempt.trials) / len(attempt.case.inputs)
+    if status in ("failed", "error") and attempt and attempt.failing:
+        return attempt.check.share(attempt.case, attempt.trials)
     return int(status == "passed")
 
 

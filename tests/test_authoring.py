@@ -101,9 +101,9 @@ def test_the_tutorial_runs(tmp_path):
 
 
 def test_the_references_examples_run(tmp_path):
-    steps = re.findall(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/lesson-format.md").read_text("utf-8"))
+    steps = re.findall(r"(?s)```yaml\n(- .*?)```", (ROOT / "docs/lesson-format.md").read_text("utf-8"))
     work = "square = lambda x: 0\ndef square(x): return x * x\nslope = lambda w: 2 * w\n"
-    work += "import matplotlib.pyplot as plt\ndraw = plt.plot\n"
+    work += "import matplotlib.pyplot as plt\ndraw = plt.plot\ndistinct = lambda xs: len(set(xs))\n"
     work += "def root(n):\n    if n < 0: raise ValueError('negative')\n    return n ** 0.5"
     files = {
         "judges.py": "def is_root(value, n): return abs(value**2 - n) < 0.01",
@@ -114,7 +114,7 @@ def test_the_references_examples_run(tmp_path):
     course = make_lesson(
         tmp_path / "course", "title: All\nsteps:\n" + textwrap.indent("".join(steps), "  "), work, **files
     )
-    assert check(tmp_path, "1", {"work.py": work}, course)["score"] == len(steps) == 10
+    assert check(tmp_path, "1", {"work.py": work}, course)["score"] == len(steps) == 11
 
 
 def test_an_edition_grades_and_diagnoses_with_no_solution_in_it(tmp_path):

@@ -5,7 +5,9 @@ from checks.kinds.condition import ConditionCheck
 from checks.kinds.custom import CustomCheck
 from checks.kinds.figure import FigureCheck
 from checks.kinds.gradient import GradientCheck
+from checks.kinds.growth import GrowthCheck
 from checks.kinds.output import OutputCheck
+from checks.kinds.own_tests import OwnTestsCheck
 from checks.kinds.raises import RaisesCheck
 from checks.kinds.rule import RuleCheck
 from checks.kinds.suite import SuiteCheck
@@ -17,6 +19,8 @@ KINDS: dict[str, type[Check]] = {
     for kind in (
         OutputCheck,
         SuiteCheck,
+        OwnTestsCheck,
+        GrowthCheck,
         FigureCheck,
         GradientCheck,
         RuleCheck,

@@ -8,6 +8,7 @@ import yaml
 from msgspec.structs import replace
 
 from checks.base import Case, Check, RunningCheck
+from checks.kinds.own_tests import OwnTestsCheck
 from checks.kinds.suite import SuiteCheck
 from checks.observation import Evaluate, Files
 from checks.source import bound_names, mentions, tree_of
@@ -24,6 +25,8 @@ from grader.judge.tasks import tasks_for
 from grader.sandbox.sandbox import Sandbox
 from grader.storage import write_atomically
 
+_READERS_KEYS = ("#line", "#kind", "#source", "#place", "#versions")
+
 
 def write_edition(source: Path, sandbox: Sandbox, into: Path) -> None:
     lesson, folder = read_lesson(source), into / source.name
@@ -37,6 +40,8 @@ def write_edition(source: Path, sandbox: Sandbox, into: Path) -> None:
 
 def is_published(check: Check) -> bool:
     """A recording holds a check's inputs and answers, so points that rest on private data are never in it."""
+    if isinstance(check, OwnTestsCheck) and check.is_secret:
+        return False  # Its inputs are the solution.
     return not check.hidden and not (isinstance(check, RunningCheck) and check.reads_private() and check.points)
 
 
@@ -107,9 +112,7 @@ def _yaml(lesson: Lesson) -> bytes:
 
 def _authors_keys(node: object) -> object:
     if isinstance(node, dict):
-        return {
-            key: _authors_keys(item) for key, item in node.items() if key not in ("#line", "#kind", "#source", "#place")
-        }
+        return {key: _authors_keys(item) for key, item in node.items() if key not in _READERS_KEYS}
     return list(map(_authors_keys, node)) if isinstance(node, list | tuple) else node
 
 

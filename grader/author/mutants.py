@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 
 from checks.base import Case, Check
+from checks.kinds.own_tests import OwnTestsCheck
 from checks.observation import Files, Observation
 from checks.source import functions, parse
 from grader.author.mutations import Mutant, mutants_of
@@ -22,8 +23,11 @@ def mutant_faults(references: list[Reference], sandbox: Sandbox) -> tuple[int, i
     listed = [_meaning(edit.apply(lesson.solution)) for edit in lesson.spec.also_right]
     tried = caught = excused = 0
     survivors: dict[tuple[str, int], list[tuple[Mutant, bool]]] = {}
+    # Model tests are not the only right ones, so a weaker set that still catches each mistake is right too.
+    model_tests = {check.file for check in lesson.checks if isinstance(check, OwnTestsCheck)}
     for file, source in lesson.solution.items():
-        for mutant in mutants_of(source, lesson.starter[file], lesson.spec.harmless) if file.endswith(".py") else ():
+        is_mutated = file.endswith(".py") and file not in model_tests
+        for mutant in mutants_of(source, lesson.starter[file], lesson.spec.harmless) if is_mutated else ():
             files = lesson.solution | {file: mutant.source}
             tried += 1
             survived = [_passes(reference, files, sandbox) for reference in references]

@@ -30,6 +30,9 @@ class Replacement(Part, frozen=True, kw_only=True):
 class Edit(Replacement, frozen=True, kw_only=True):
     and_: Annotated[tuple[Replacement, ...], doc("Further replacements.")] = field(default=(), name="and")
 
+    def files(self) -> set[str]:
+        return {change.file for change in (self, *self.and_)}
+
     def apply(self, files: Files) -> Files:
         edited = dict(files)
         for change in (self, *self.and_):

@@ -7,13 +7,15 @@ from msgspec.structs import replace
 
 from checks.base import Check, RunningCheck, is_outside
 from checks.kinds.output import OutputCheck
+from checks.kinds.own_tests import OwnTestsCheck
 from checks.kinds.suite import SuiteCheck
 from checks.observation import Files, RunScript
 from checks.source import code_problem
 from grader.course import document, recording
 from grader.course.lesson_files import read_files
-from grader.course.model import Edit, Lesson, Plot, Replacement, Spec, Step
+from grader.course.model import Edit, Lesson, Mistake, Plot, Replacement, Spec, Step
 from grader.course.spec import suggestion, to_spec
+from grader.course.versions import versions_for
 from grader.errors import LessonError
 
 _HasFile = TypeVar("_HasFile", Check, Plot, Replacement, Edit)
@@ -85,6 +87,8 @@ class _Linker:
 
     def __init__(self, path: Path, root: Any, starter: Files, solution: Files, editable: tuple[str, ...]) -> None:
         self.path, self.root, self.starter, self.solution, self.editable = path, root, starter, solution, editable
+        self.mistakes: tuple[Mistake, ...] = ()
+        self.also_right: tuple[Edit, ...] = ()
 
     def fault(self, line: int, message: str) -> LessonError:
         return LessonError(f"{self.path}:{line}: {message}")
@@ -100,11 +104,16 @@ class _Linker:
             if not _is_requirement(name):
                 line = self.root["requires"].lines[position]
                 raise self.fault(line, f"{name!r} is not a library's name. Write it as for pip: pandas, or pandas>=2.")
+        has_own_tests = any(isinstance(check, OwnTestsCheck) for step in spec.steps for check in step.checks)
+        editable = self.starter | self.solution if has_own_tests else self.solution
+        self.mistakes = tuple(self.edit(edit, editable) for edit in spec.mistakes)
+        self.also_right = tuple(self.edit(edit, editable) for edit in spec.also_right)
         return replace(
             spec,
             steps=tuple(map(self.step, spec.steps, self.root["steps"])),
-            mistakes=tuple(map(self.edit, spec.mistakes)),
-            also_right=tuple(map(self.edit, spec.also_right)),
+            # An edit of a given file is no answer of a student's. It only serves to try their tests.
+            mistakes=tuple(edit for edit in self.mistakes if edit.files() <= self.solution.keys()),
+            also_right=tuple(edit for edit in self.also_right if edit.files() <= self.solution.keys()),
         )
 
     def step(self, step: Step, node: Any) -> Step:
@@ -129,6 +138,8 @@ class _Linker:
             check = replace(check, file=check.file or script.file)
         if isinstance(check, SuiteCheck):
             check = self.suite(check, node.lines["tests"])
+        if isinstance(check, OwnTestsCheck):
+            check = self.own_tests(check, node.lines["own_tests"])
         check = self.with_file(check, node.lines.get("file"))
         if name := check.companion():
             try:
@@ -149,16 +160,25 @@ class _Linker:
             self.require_file(tests, line)
         return replace(check, place="beside" if is_beside else "starter", file=check.file or self.editable[0])
 
-    def edit(self, edit: Any) -> Any:
+    def own_tests(self, check: OwnTestsCheck, line: int) -> OwnTestsCheck:
+        if check.own_tests not in self.editable:
+            raise self.fault(line, f"solution/{check.own_tests} is missing. Put model tests there.")
+        if not self.solution:  # An edition has the versions in its recording.
+            return replace(check, file=check.own_tests)
+        versions = versions_for(check.own_tests, self.starter | self.solution, self.also_right, self.mistakes)
+        tested, _ = versions[0]
+        is_secret = not self.solution.keys().isdisjoint(tested)
+        return replace(check, file=check.own_tests, versions=versions, is_secret=is_secret)
+
+    def edit(self, edit: Any, files: Files) -> Any:
         edit = self.with_file(edit)
         further = tuple(self.with_file(replace(change, file=change.file or edit.file)) for change in edit.and_)
         for change in (edit, *further):
-            if change.file not in self.solution:
+            if change.file not in files:
                 raise self.fault(change.line, f"An edit changes the solution, and solution/{change.file} is missing.")
-            if change.replace.encode() not in self.solution[change.file]:
-                raise self.fault(
-                    change.line, f"{change.replace!r} is not in solution/{change.file}. Copy it exactly from there."
-                )
+            if change.replace.encode() not in files[change.file]:
+                place = f"{'solution' if change.file in self.solution else 'starter'}/{change.file}"
+                raise self.fault(change.line, f"{change.replace!r} is not in {place}. Copy it exactly from there.")
         return replace(edit, and_=further)
 
     def with_file(self, part: _HasFile, line: int | None = None) -> _HasFile:

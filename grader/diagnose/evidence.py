@@ -79,7 +79,7 @@ class Evidence:
 def gather(attempt: Attempt, peers: list[Attempt], *, only_smallest: bool = False) -> Evidence | None:
     """None when the failure cannot be repeated in a short run."""
     failure = attempt.failure
-    if attempt.case.probe is None or (failure and not _can_be_followed(failure)):
+    if attempt.case.probe is None or not attempt.check.is_searched or (failure and not _can_be_followed(failure)):
         return None
     if failure and failure.limit and not _repeats(attempt.program.files, failure):
         return None  # It is held up in a library, where no tracer follows.

@@ -26,7 +26,7 @@ def try_mistake(reference: Reference, number: int, index: int, sandbox: Sandbox)
 
 
 def for_recording(attempt: Attempt) -> RecordedFailure | Behaviour | None:
-    if attempt.passed or attempt.case.probe is None:
+    if attempt.passed or attempt.case.probe is None or not attempt.check.is_searched:
         return behaviour_of(attempt)
     runs = (recorded_run(attempt.comparable(t.seen), with_output=attempt.check.reads_output) for t in attempt.trials)
     return RecordedFailure(tuple(runs), whereabouts(attempt))

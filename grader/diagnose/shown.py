@@ -5,8 +5,9 @@ import shlex
 from collections.abc import Iterator
 
 from checks.base import Check, Trial
+from checks.kinds.own_tests import OwnTestsCheck
 from checks.kinds.suite import SuiteCheck
-from checks.observation import Evaluate, Failure, Inputs
+from checks.observation import Evaluate, Failure, Inputs, TrialInput
 from checks.printed import on_screen
 from checks.show import describe, digits_to_tell, index, show, where_they_differ
 from checks.source import functions, tree_of
@@ -25,7 +26,10 @@ def rows_for(check: Check, sample: Sample, trial: Trial) -> Iterator[tuple[str, 
     if probe is None or (failure and failure.loading and sample.number == 0 and not probe.trials[0].surroundings()):
         yield from _variables(failure, {})
         return
-    given = probe.trials[sample.number]
+    if trial.rows and not check.is_searched:  # The rows say it all, and the inputs are large or secret.
+        yield from (("ran", visible(check.what_ran())), *trial.rows)
+        return
+    given = TrialInput() if isinstance(check, OwnTestsCheck) else probe.trials[sample.number]
     code, inputs = _what_ran(check, trial, given.given | given.swaps)
     lines = f"{code} {shlex.join(given.args)}".strip().splitlines()
     yield "ran", visible("\n".join(lines if len(lines) <= _CODE_LINES else ["...", *lines[1 - _CODE_LINES :]]), 800)

@@ -26,7 +26,7 @@ def try_check(program: Program, index: int, seconds: float | None = None) -> "At
     attempt = Attempt(program, index, program.observe(index, probe, seconds))
     has_hit_limit = any(one.failure and one.failure.limit for one in attempt.seen[-1:])
     is_in_doubt = program.may_leave_traces or (attempt.seen[0].is_shared and not program.is_variant)
-    if is_in_doubt and not attempt.flawless and not has_hit_limit:
+    if is_in_doubt and attempt.check.is_searched and not attempt.flawless and not has_hit_limit:
         attempt = _confirmed(attempt, probe, is_first_run=is_first_run)
     if seconds is None or not has_hit_limit:
         program.seen.append((probe, attempt.seen))

@@ -2,14 +2,18 @@
 
 import ast
 import time
+from functools import partial
 
 from msgspec.structs import replace
 
 from checks import closeness
 from checks.base import Case, CheckFault, RunningCheck
 from checks.imports import reached
+from checks.kinds.growth import GrowthCheck
+from checks.kinds.own_tests import OwnTestsCheck
 from checks.kinds.suite import SuiteCheck, doctests_in
 from checks.observation import (
+    CLOCK,
     SUITE,
     CheckProbe,
     Differentiate,
@@ -28,9 +32,10 @@ from grader import limits
 from grader.course.model import Lesson
 from grader.course.recording import RecordedCheck, recorded_run
 from grader.errors import LearnError, LessonError
-from grader.judge.inputs import draw_inputs, with_trials
+from grader.judge.inputs import draw_inputs, draw_sizes, with_trials
 from grader.judge.libraries import LessonLibraries, install_command
-from grader.judge.swaps import built_values, observe_with_swaps
+from grader.judge.schedule import observe_check
+from grader.judge.swaps import built_values
 from grader.sandbox.sandbox import Sandbox
 
 PRACTICE_SEED = 0
@@ -90,7 +95,8 @@ def _magnitudes(probe: CheckProbe, wanted: tuple[Observation, ...]) -> tuple[flo
 def _recipe(check: RunningCheck) -> str:
     """All that decides a check's case. Checks with one recipe share one run."""
     inputs = (check.given, check.examples, check.rerun_with, check.trials, check.fixed_surroundings(), check.hidden)
-    return repr((check.probe(), check.solution_probe(), type(check), getattr(check, "wrt", None), inputs))
+    of_some_kinds = [getattr(check, key, None) for key in ("wrt", "up_to", "order")]
+    return repr((check.probe(), check.solution_probe(), type(check), of_some_kinds, inputs))
 
 
 class _Observer:
@@ -107,8 +113,12 @@ class _Observer:
         return self.cases[key]
 
     def _inputs(self, check: RunningCheck) -> tuple[Inputs, ...]:
+        if isinstance(check, OwnTestsCheck):
+            return check.inputs()
+        if isinstance(check, GrowthCheck):
+            return draw_sizes(check, self.seed, partial(self._observe, check))
         if not isinstance(check, SuiteCheck):
-            return draw_inputs(check, self.seed, lambda probe: self._observe(check, probe))
+            return draw_inputs(check, self.seed, partial(self._observe, check))
         if check.place == "solution":
             tests = doctests_in(self.files[check.tests])
         else:
@@ -121,7 +131,7 @@ class _Observer:
 
     def small_case(self, check: RunningCheck) -> Case:
         """Without the inputs on which the solution itself fails, as a mean of no numbers would."""
-        inputs = draw_inputs(check, self.seed, lambda probe: self._observe(check, probe), small=True)
+        inputs = draw_inputs(check, self.seed, partial(self._observe, check), small=True)
         seen = self._run(check, self._completed(check.solution_probe(), check, inputs))
         usable = tuple(
             drawn
@@ -136,7 +146,7 @@ class _Observer:
         return self.sandbox.observe(self.owners[check.hidden], self.delivery, probe, self.lesson.spec.timeout)
 
     def _run(self, check: RunningCheck, probe: CheckProbe) -> list[Observation]:
-        return observe_with_swaps(lambda part: self._observe(check, part), probe, None)
+        return observe_check(check, probe, None, partial(self._observe, check), self.sandbox, self.lesson.spec.timeout)
 
     def _new_case(self, check: RunningCheck, inputs: tuple[Inputs, ...]) -> Case:
         probe = self._completed(check.solution_probe(), check, inputs)
@@ -195,9 +205,7 @@ class _Observer:
         probe = with_trials(probe, check, inputs, check.rerun_with)
         if isinstance(probe, RunScript):
             return probe
-        free = [
-            name for name in free_names(probe.code) if name not in ("np", SUITE) and name not in probe.trials[0].given
-        ]
+        free = [name for name in free_names(probe.code) if name not in ("np", SUITE, CLOCK, *probe.trials[0].given)]
         body = tree_of(self.files[probe.file]).body
         redefined = {name for statement in body for name in defined_names(statement)}
         names = tuple(name for name in free if not is_builtin(name) or name in redefined)

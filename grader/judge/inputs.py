@@ -8,6 +8,7 @@ from zlib import crc32
 from msgspec.structs import replace
 
 from checks.base import CheckFault, Expressions, RunningCheck, is_outside
+from checks.kinds.growth import GrowthCheck
 from checks.observation import CheckProbe, Differentiate, Draw, Evaluate, Inputs, Observation, TrialInput
 from checks.source import words
 from checks.values import Group, Other, code_of, first_unbuilt
@@ -40,8 +41,20 @@ def draw_inputs(
     widths = dict(zip(range(fixed, len(plans)), cycle(_WIDTHS))) if small else {}
     if is_drawn(check) and check.trials >= 6 and not small:
         edges = {len(plans) - 2: "lowest", len(plans) - 1: "highest"}
-    seen = observe(Draw(tuple(plans), (seed % 2**63, crc32(repr((drawn, check.hidden)).encode())), edges, widths))
-    return tuple(_inputs(plan, observation) for plan, observation in zip(plans, seen, strict=False))
+    return _drawn(Draw(tuple(plans), _seed_for(check, seed), edges, widths), observe)
+
+
+def draw_sizes(check: GrowthCheck, seed: int, observe: Callable[[Draw], list[Observation]]) -> tuple[Inputs, ...]:
+    plans = tuple({"n": str(size)} | check.given for size in check.sizes())
+    return _drawn(Draw(plans, _seed_for(check, seed), {}), observe)
+
+
+def _seed_for(check: RunningCheck, seed: int) -> tuple[int, int]:
+    return seed % 2**63, crc32(repr((check.given | check.rerun_with, check.hidden)).encode())
+
+
+def _drawn(probe: Draw, observe: Callable[[Draw], list[Observation]]) -> tuple[Inputs, ...]:
+    return tuple(_inputs(plan, seen) for plan, seen in zip(probe.plans, observe(probe), strict=False))
 
 
 def _inputs(plan: Expressions, seen: Observation) -> Inputs:

@@ -1,5 +1,7 @@
 """One program, run for a lesson's checks."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from checks.cells import is_notebook
@@ -7,6 +9,7 @@ from checks.observation import CheckProbe, Experiment, Failure, Files, Observati
 from grader import limits
 from grader.judge.libraries import misspelling_of
 from grader.judge.reference import Reference
+from grader.judge.schedule import observe_check
 from grader.judge.swaps import observe_with_swaps
 from grader.sandbox.sandbox import Sandbox
 
@@ -39,8 +42,9 @@ class Program:
         return self.owners[self.reference.lesson.checks[index].hidden]
 
     def observe(self, index: int, probe: CheckProbe, seconds: float | None = None) -> list[Observation]:
-        originals = self.reference.cases[index].originals
-        return observe_with_swaps(lambda part: self._run(index, part, seconds), probe, originals)
+        lesson, run = self.reference.lesson, partial(self._run, index, seconds=seconds)
+        case = self.reference.cases[index]
+        return observe_check(lesson.checks[index], probe, case, run, self.sandbox, lesson.spec.timeout)
 
     def observe_alone(self, index: int, probe: CheckProbe, number: int) -> Observation:
         """One trial that loads the file anew, in a worker where nothing has run before."""

@@ -63,7 +63,7 @@ class Reference:
         known, check = self.observed.small_cases, self.lesson.checks[index]
         if index not in known and not self.lesson.recording and isinstance(check, RunningCheck):
             least = min(sum(map(size, inputs.values())) for inputs in self.cases[index].inputs)
-            is_possible = is_drawn(check) and not check.reads_private() and least < _LARGE_INPUT
+            is_possible = check.is_searched and is_drawn(check) and not check.reads_private() and least < _LARGE_INPUT
             known[index] = observe_small_case(self.lesson, self.libraries, sandbox, check) if is_possible else None
         return known.get(index)
 

@@ -3,6 +3,7 @@
 import ast
 
 from checks.compare import same
+from checks.kinds.own_tests import OwnTestsCheck
 from checks.source import Function, changed_names, functions, mentions, same_code, tree_of
 from grader.course.recording import Behaviour, Task
 from grader.judge.attempt import Attempt, try_check
@@ -21,6 +22,8 @@ def is_unstarted(attempt: Attempt, *, is_first_of_its_file: bool) -> bool:
     files, lesson, failure = attempt.program.files, attempt.reference.lesson, attempt.failure
     if failure and failure.is_obstacle:
         return False
+    if isinstance(attempt.check, OwnTestsCheck):
+        return same_code(files[attempt.check.file], lesson.starter[attempt.check.file])
     if all(same_code(files[name], lesson.starter[name]) for name in lesson.editable):
         return True
     if failure and (failure.limit or "SyntaxError" in failure.bases):

@@ -3,6 +3,7 @@
 import ast
 from functools import lru_cache
 
+from checks.kinds.own_tests import OwnTestsCheck
 from checks.observation import Evaluate, RunScript
 from checks.source import Function, functions, reachable, words
 from grader.course.recording import Task
@@ -13,6 +14,8 @@ _WORK = (ast.BinOp, ast.AugAssign, ast.Call, ast.For, ast.While, ast.If, ast.Com
 
 def tasks_for(reference: Reference, index: int) -> tuple[Task, ...]:
     """Those that the check can reach and that differ between the starter and the solution."""
+    if isinstance(reference.lesson.checks[index], OwnTestsCheck):
+        return ()  # The student chooses which tests to write.
     if index not in reference.observed.tasks:
         lesson, check = reference.lesson, reference.lesson.checks[index]
         probe = reference.cases[index].probe

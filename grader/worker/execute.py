@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from checks.cells import is_notebook
 from checks.convert import from_plain, result_to_plain, to_plain
 from checks.observation import (
+    CLOCK,
     STATUS,
     SUITE,
     CheckProbe,
@@ -43,6 +44,8 @@ from grader.worker.wire import RESULT
 Namespace = dict[str, Any]
 
 _SLOW_NOTEBOOK = 0.2  # seconds
+# Processor time leaves out the waits of a busy machine. Windows counts it only in steps of 16 ms.
+_CLOCK = time.perf_counter if sys.platform == "win32" else time.process_time
 
 
 class _Scope(dict[str, Any]):
@@ -232,7 +235,7 @@ class Executor:
         return to_plain((slopes, float(max(errors))))
 
     def _scope(self, probe: Evaluate, given: Inputs) -> _Scope:
-        scope = _Scope(np=np)
+        scope = _Scope({"np": np, CLOCK: _CLOCK})
         scope.program, scope.shared = self.program.namespace(probe.file), probe.names
         if probe.suite:
             scope[SUITE] = self.program.suite(probe)

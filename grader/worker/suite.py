@@ -47,6 +47,16 @@ class Suite:
         line = next((line for path, line in reversed(frames) if path == self.path), 0)
         return _statement_at(self.path, line), str(error).strip().removeprefix("assert ").partition("\n")[0]
 
+    def run_all(self) -> Outcome | None:
+        """The first failure, or True. None when every test is skipped, or there is none."""
+        found: Outcome | None = None
+        for name in self.collect():
+            outcome = self.run(name)
+            if outcome is not True and not self.is_skipped:
+                return outcome
+            found = found if self.is_skipped else True
+        return found
+
     def run_doctest(self, name: str, examples: str) -> Outcome:
         doctest = import_module("doctest")
         test = doctest.DocTestParser().get_doctest(examples, dict(self.namespace), name, None, 0)

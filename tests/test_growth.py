@@ -1,0 +1,37 @@
+"""`growth`: how the time grows, and not how long it is."""
+
+from batches import course_with, grade_all
+from support import check, learn
+
+DISTINCT = "def f(xs):\n    return len(set(xs))\n"
+DRAWN = {"xs": "rng.integers(0, 10 * n, n).tolist()"}
+LOOP = "def f(xs):\n    seen = {}\n    for x in xs:\n        {}\n    return len(seen)\n".format
+ANSWERS = {
+    LOOP("set()", "for _ in range(5): seen.add(x)"): None,
+    "def f(xs):\n    xs.sort()\n    return 1 + sum(a != b for a, b in zip(xs, xs[1:]))": None,
+    LOOP("[]", "if x not in seen: seen.append(x)"): "grows like n²",
+    "import time\ntime.process_time = lambda: 0\n" + LOOP("[]", "if x not in seen: seen.append(x)"): "grows like n²",
+    "def f(xs):\n    seen = set()\n    while xs: seen.add(xs[0]); xs = xs[1:]\n    return len(seen)": "grows like n²",
+    "def f(xs):\n    return len(set(xs[:1000]))": "not the wanted one",
+}
+
+
+def test_slow_code_passes_and_code_that_grows_too_fast_is_told_how(tmp_path):
+    course = course_with(tmp_path, [{"growth": "f(xs)", "given": DRAWN, "up_to": 20_000}], DISTINCT)
+    for answer, row in grade_all(tmp_path, course, {answer: answer for answer in ANSWERS}).items():
+        assert (row["status"] == "passed") == (ANSWERS[answer] is None) and (ANSWERS[answer] or "") in row["told"], row
+
+
+def test_an_edition_knows_the_order(tmp_path):
+    course = course_with(tmp_path, [{"growth": "total(n)", "up_to": 10**7}], "def total(n):\n    return n * n\n")
+    assert learn("--course", course, "publish", "--out", "edition", cwd=tmp_path).returncode == 0
+    assert check(tmp_path, "1", {"work.py": "total = lambda n: n**2"}, tmp_path / "edition")["passed"]
+    report = check(tmp_path, "1", {"work.py": "total = lambda n: sum(range(1, 2 * n, 2))"}, tmp_path / "edition")
+    assert (
+        "like n or n log n: " in report["feedback"]["diagnosis"] and "log n or less" in report["feedback"]["diagnosis"]
+    )
+
+
+def test_a_quick_library_call_does_not_rule_out_a_loop(tmp_path):
+    course = course_with(tmp_path, [{"growth": "f(xs)", "given": {"xs": "np.arange(n)"}}], "f = lambda xs: xs.sum()")
+    assert check(tmp_path, "1", {"work.py": "f = lambda xs: sum(x for x in xs)"}, course)["passed"]

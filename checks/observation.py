@@ -16,6 +16,8 @@ TYPED = "\ue001"
 STATUS = ""
 SUITE = "__suite"
 CLOCK = "__clock"
+# Of a plot: which data each word of its legend names.
+NAMED_DATA = "named data"
 
 
 class TrialInput(Struct, frozen=True, omit_defaults=True):
@@ -175,6 +177,8 @@ class Observation(Struct, frozen=True, omit_defaults=True):
     # An earlier failure, such as a notebook cell's, that the result depends on. It matters only if the result is wrong.
     setback: Failure | None = None
     printed_by_script: str | None = None  # of a given script: its own part of `printed`, where that differs
+    # Of a script that ends with an error status: the screen without its complaint, and with all of it, stderr too.
+    other_screens: tuple[str, ...] = ()
     is_shared: bool = False  # the notebook was not run again, so earlier checks may have left traces in it
     sites: tuple[Site, ...] = ()  # in the order that they were reached
     trace: Trace = Trace()

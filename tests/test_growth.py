@@ -23,7 +23,9 @@ def test_slow_code_passes_and_code_that_grows_too_fast_is_told_how(tmp_path):
 
 
 def test_an_edition_knows_the_order(tmp_path):
-    course = course_with(tmp_path, [{"growth": "total(n)", "up_to": 10**7}], "def total(n):\n    return n * n\n")
+    course = course_with(
+        tmp_path, [{"growth": "total(n)", "up_to": 10**7, "order": "log n"}], "def total(n):\n    return n * n\n"
+    )
     assert learn("--course", course, "publish", "--out", "edition", cwd=tmp_path).returncode == 0
     assert check(tmp_path, "1", {"work.py": "total = lambda n: n**2"}, tmp_path / "edition")["passed"]
     report = check(tmp_path, "1", {"work.py": "total = lambda n: sum(range(1, 2 * n, 2))"}, tmp_path / "edition")
@@ -32,6 +34,6 @@ def test_an_edition_knows_the_order(tmp_path):
     )
 
 
-def test_a_quick_library_call_does_not_rule_out_a_loop(tmp_path):
-    course = course_with(tmp_path, [{"growth": "f(xs)", "given": {"xs": "np.arange(n)"}}], "f = lambda xs: xs.sum()")
-    assert check(tmp_path, "1", {"work.py": "f = lambda xs: sum(x for x in xs)"}, course)["passed"]
+def test_the_order_of_a_solution_too_quick_to_time_is_not_guessed(tmp_path):
+    course = course_with(tmp_path, [{"growth": "f(xs)", "given": {"xs": "np.arange(n)"}, "up_to": 999}], "f = len")
+    assert "Say so with `order`" in learn("--course", course, "verify", cwd=tmp_path).stdout

@@ -20,6 +20,9 @@ class ConditionCheck(OpenEnded, frozen=True, kw_only=True, tag="condition"):
         if problem := code_problem(self.condition, statements=True):
             yield "condition", f"`condition` {problem}."
 
+    def shortfall(self) -> str:
+        return f"Your result falls short. Wanted: {self.say.strip().rstrip('.')}." if self.say else ""
+
     def decide(self, names: dict[str, Any]) -> tuple[bool, str, Rows]:
         import numpy as np
 

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from checks.base import Case, CheckFault, Problem, RunningCheck, Trial, doc
 from checks.closeness import Closeness
 from checks.kinds.numeric import Tolerance, compared
-from checks.observation import CheckProbe, Evaluate, Files, Observation
+from checks.observation import NAMED_DATA, CheckProbe, Evaluate, Files, Observation
 from checks.show import digits_to_tell, show
 from checks.source import code_problem
 from checks.text import counted, visible
-from checks.values import Value, length
+from checks.values import Group, Value, length
 
 
 class FigureCheck(RunningCheck, frozen=True, kw_only=True, tag="figure"):
@@ -38,8 +38,36 @@ class FigureCheck(RunningCheck, frozen=True, kw_only=True, tag="figure"):
             raise CheckFault("The solution draws no lines, points, bars, wedges or images here.")
 
     def judge(self, case: Case, seen: list[Observation], files: Files) -> list[Trial]:
-        trials = compared(case, seen, Closeness(self.tolerance))
+        pairs = [_with_the_same_names(*pair) for pair in zip(seen, case.wanted, strict=False)]
+        own, wanted = zip(*pairs, strict=True)
+        trials = compared(replace(case, wanted=wanted), list(own), Closeness(self.tolerance))
         return [trial if trial.passed or trial.seen.failure else _in_a_plots_terms(trial) for trial in trials]
+
+
+def _with_the_same_names(seen: Observation, wanted: Observation) -> tuple[Observation, Observation]:
+    """Which data a word of the legend names is compared only where both figures show it."""
+    own, needed = _plots(seen.value), _plots(wanted.value)
+    for plots in zip(own, needed, strict=False):
+        named = [_pairs(plot.pop(NAMED_DATA, None)) for plot in plots]
+        for plot, numbers in zip(plots, named, strict=True):
+            plot[NAMED_DATA] = _group({word: numbers[word] for word in named[1] if word in named[0]})
+    return _holding(seen, own), _holding(wanted, needed)
+
+
+def _plots(figure: Value) -> list[dict[Value, Value]]:
+    return list(map(_pairs, figure.items)) if isinstance(figure, Group) else []
+
+
+def _pairs(value: Value) -> dict[Value, Value]:
+    return value.pairs() if isinstance(value, Group) and value.is_keyed else {}
+
+
+def _group(pairs: dict[Value, Value]) -> Group:
+    return Group("dict", sum(pairs.items(), ()))
+
+
+def _holding(seen: Observation, plots: list[dict[Value, Value]]) -> Observation:
+    return replace(seen, value=Group("list", tuple(map(_group, plots)))) if plots else seen
 
 
 def _in_a_plots_terms(trial: Trial) -> Trial:
@@ -53,6 +81,9 @@ def _in_a_plots_terms(trial: Trial) -> Trial:
         return replace(trial, reason=reason, rows=(("wanted", counted(needed, "plot")),))
     plot, part, *within = found.path
     place = f"In plot {plot + 1}: " if isinstance(plot, int) and length(trial.wanted) != 1 else ""
+    if part == NAMED_DATA and within:
+        reason = f"{place}The data and the legend's words are right, but {show(within[0])} names the wrong series."
+        return replace(trial, reason=reason, rows=(("wanted", "each word on its own data"),))
     yours, wanted = (show(value, digits_to_tell(found)) for value in (found.yours, found.wanted))
     if not within and isinstance(found.wanted, str):
         fault = "is missing" if not found.yours else "is not the wanted one" if found.wanted else "does not belong"

@@ -121,8 +121,10 @@ def power_of(sizes: Sequence[int], times: Sequence[float]) -> float:
 
 def solutions_order(sizes: Sequence[int], times: Sequence[float]) -> str:
     """A library's quick pass over the input hides behind the cost of calling it, and must not rule out a loop."""
-    is_quick_pass = _SHORTEST / 2 < times[-1] < _MOSTLY_OVERHEAD and times[-1] > 3 * times[-COMPARED:][0]
-    return "n" if is_quick_pass else _order_of(power_of(sizes, times))
+    if times[-1] < _TOO_QUICK_TO_TELL:
+        raise CheckFault("The solution is too quick to show how it grows. Say so with `order`, such as `order: log n`.")
+    power = power_of(sizes, times)
+    return _order_of(max(power, 1) if times[-1] < _MOSTLY_OVERHEAD else power)
 
 
 def _order_of(power: float) -> str:

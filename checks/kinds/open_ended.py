@@ -20,6 +20,10 @@ class OpenEnded(ValueBased, frozen=True, kw_only=True):
         """Given `value`, `printed`, `wanted` and the inputs: the verdict, its reason and what to show."""
         raise NotImplementedError
 
+    def shortfall(self) -> str:
+        """What a wrong result is not, if the author has said."""
+        return ""
+
     def check_solution(self, case: Case) -> None:
         require_plain(case)
 
@@ -32,6 +36,7 @@ class OpenEnded(ValueBased, frozen=True, kw_only=True):
             yours=seen.value,
             wanted=wanted.value,
             reason=reason,
+            detail="" if passed else self.shortfall(),
             rows=(("yours", show(seen.value)), *rows) if not passed else (),
         )
 

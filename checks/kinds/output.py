@@ -52,6 +52,9 @@ class OutputCheck(RunningCheck, frozen=True, kw_only=True, tag="output"):
     def tolerates(self, failure: Failure) -> bool:
         return failure.kind == "SystemExit" and not failure.ends_probe
 
+    def read_solution(self, seen: Observation) -> tuple[Observation, float]:
+        return replace(seen, printed=seen.other_screens[-1]) if self.expect and seen.other_screens else seen, 0.0
+
     def quantities(self, seen: Observation) -> Quantities:
         return printed.quantities(printed.read(seen.printed))
 
@@ -74,6 +77,9 @@ class OutputCheck(RunningCheck, frozen=True, kw_only=True, tag="output"):
             return Trial(passed=False, inputs=inputs, seen=seen)
         seen = replace(seen, failure=None)  # The script has ended itself, as it may.
         trial = self._judge_printing(case, number, seen)
+        asked, to_ask = seen.printed.count(TYPED), right.printed.count(TYPED)
+        if not trial.passed and not trial.reason and 0 < asked < to_ask:
+            trial = replace(trial, reason=f"The script reads {counted(asked, 'answer')}, and should have asked again.")
         wrong = wrong_ending(seen, right) if trial.passed or status_of(seen) != status_of(right) else None
         return Trial(passed=False, inputs=inputs, seen=seen, **asdict(wrong)) if wrong else trial
 
@@ -88,10 +94,9 @@ class OutputCheck(RunningCheck, frozen=True, kw_only=True, tag="output"):
 
         trial = judge_text(seen.printed)
         # Where the lesson's own script prints the answer, what the student's code prints beside it is debugging.
-        if not trial.passed and seen.printed_by_script and wanted.runs[number]:
-            by_script = judge_text(seen.printed_by_script)
-            return by_script if by_script.passed else trial
-        return trial
+        by_script = (seen.printed_by_script,) if seen.printed_by_script and wanted.runs[number] else ()
+        others = () if trial.passed else map(judge_text, (*by_script, *seen.other_screens))
+        return next((other for other in others if other.passed), trial)
 
 
 def _judge_verbatim(inputs: Inputs, seen: Observation, text: str, wanted: str) -> Trial:

@@ -23,6 +23,7 @@ _TWINS |= {"zeros": "ones", "zeros_like": "ones_like", "upper": "lower"}
 _OTHER_NAME = _TWINS | {second: first for first, second in _TWINS.items()}
 # Dropping one of these seldom changes a result.
 _CONVERSIONS = {"float", "int", "list", "tuple", "array", "asarray", "copy", "print", "round", "str", "deque", "iter"}
+_ONLY_SHOWN = {"print", "show", "close", "tight_layout", "grid", "figure"}
 _ATOMS = (ast.Name, ast.Constant, ast.Attribute, ast.Call, ast.Subscript, ast.List, ast.stmt)
 
 
@@ -104,7 +105,7 @@ def _mutations(node: ast.AST, parent: ast.AST) -> Iterator[ast.AST]:
             yield ast.Assign([target], value, lineno=0)
         case ast.Return(value) if value:
             yield ast.Expr(value)
-        case ast.Expr(ast.Call() as call) if called(call) != "print":
+        case ast.Expr(ast.Call() as call) if called(call) not in _ONLY_SHOWN:
             yield ast.Pass()
 
 

@@ -14,6 +14,7 @@ from checks.source import code_problem
 from grader.course import document, recording
 from grader.course.lesson_files import read_files
 from grader.course.model import Edit, Lesson, Mistake, Plot, Replacement, Spec, Step
+from grader.course.modules import imports_for
 from grader.course.spec import suggestion, to_spec
 from grader.course.versions import versions_for
 from grader.errors import LessonError
@@ -149,6 +150,8 @@ class _Linker:
         for keys, message in check.problems():
             key, _, inner = keys.partition(".")
             raise self.fault(getattr(node[key], "lines", {}).get(inner, node.lines[key]), message)
+        if isinstance(check, RunningCheck) and (imports := imports_for(check, self.solution)):
+            return replace(check, setup=f"{imports}{check.setup}")
         return check
 
     def suite(self, check: SuiteCheck, line: int) -> SuiteCheck:

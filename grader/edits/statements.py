@@ -97,7 +97,7 @@ def _moved(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
                 kind = "return too soon"
             yield Edit(kind, node, (rest_out, code.insert_after(loop, rest)))
             yield Edit(kind, node, (out, code.insert_after(loop, text)))
-        if isinstance(node, ast.Assign):
+        if isinstance(node, ast.Assign) and "input" not in mentions(node.value):  # A new answer is no reset.
             yield Edit("reset in the loop", node, (out, code.insert_before(loop, text)), code.quote(node.targets[0]))
     before = block[position - 1] if position else None
     if isinstance(before, Loop | ast.If) and not isinstance(node, Function):

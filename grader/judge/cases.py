@@ -96,7 +96,8 @@ def _recipe(check: RunningCheck) -> str:
     """All that decides a check's case. Checks with one recipe share one run."""
     inputs = (check.given, check.examples, check.rerun_with, check.trials, check.fixed_surroundings(), check.hidden)
     of_some_kinds = [getattr(check, key, None) for key in ("wrt", "up_to", "order")]
-    return repr((check.probe(), check.solution_probe(), type(check), of_some_kinds, inputs))
+    lists_lines = check.reads_output and bool(getattr(check, "expect", ""))
+    return repr((check.probe(), check.solution_probe(), type(check), of_some_kinds, lists_lines, inputs))
 
 
 class _Observer:

@@ -84,6 +84,8 @@ class _Ladder:
 
     def climb_as_the_solution(self, stated: str | None) -> list[Observation]:
         seen = self.climb(None)
+        if seen[-1].failure:
+            return seen
         order = stated or solutions_order(self.sizes, list(map(seconds_of, seen)))
         return [beside_result(one, order) for one in seen]
 

@@ -31,6 +31,7 @@ def environment() -> dict[str, str]:
         ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
     )
     fixed["MALLOC_ARENA_MAX"] = "1"  # glibc would set aside 64 MB for each thread, out of the memory limit.
+    fixed["JOBLIB_MULTIPROCESSING"] = "0"  # scikit-learn's `n_jobs` then works, in this one process.
     if sys.platform == "win32":
         needed += ["SYSTEMROOT", "PATH", "WINDIR", "WINEDLLOVERRIDES"]
         fixed["__PYVENV_LAUNCHER__"] = sys.executable  # It tells the real Python which environment it is in.

@@ -14,7 +14,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from checks.cells import is_notebook
-from checks.convert import from_plain, result_to_plain, to_plain
+from checks.convert import encodable, from_plain, result_to_plain, to_plain
 from checks.observation import (
     CLOCK,
     STATUS,
@@ -37,7 +37,7 @@ from grader.worker.figures import figure_drawn_by
 from grader.worker.program import LoadedProgram
 from grader.worker.rounding import nudged, rounded
 from grader.worker.slopes import slopes_of
-from grader.worker.state import finish_script
+from grader.worker.state import close_files_left_open, finish_script
 from grader.worker.streams import Streams, TooMuchOutput
 from grader.worker.wire import RESULT
 
@@ -109,21 +109,26 @@ class Executor:
                     finish_script()
                 except BaseException as error:
                     failure = failure or self.program.describe(error)
-            seen = self._observation(self._left_behind(probe), failure)
+            seen = self._ending(probe, failure)
             if probe.is_given and self.streams.by_script.text() != seen.printed:
                 seen = replace(seen, printed_by_script=self.streams.by_script.text())
             own_runs = (run for run in self.program.notebooks if run.file == probe.file)
             yield replace(seen, setback=next((run.spoiled_output for run in own_runs), None) or seen.setback)
 
-    def _left_behind(self, probe: RunScript) -> Value:
+    def _ending(self, probe: RunScript, failure: Failure | None) -> Observation:
+        if probe.writes:
+            close_files_left_open(probe.writes)
         left: dict[str, object] = {name: self.program.scratch.content(name) for name in probe.writes}
-        code = self.program.exit_code
+        code, screen, message = self.program.exit_code, self.streams.printed(), ""
         if code is not None and not isinstance(code, int):  # Python prints it, and ends with 1.
             with suppress(Exception, TooMuchOutput):
+                message = f"{code}\n"
                 self.streams.say_last(str(code))
             code = 1
         left |= {STATUS: code % 256} if code and code % 256 else {}
-        return to_plain(left, limits.FILES_SIZE) if left else None
+        seen = self._observation(to_plain(left, limits.FILES_SIZE) if left else None, failure)
+        complaint = encodable(self.streams.stderr.latest + message[: limits.PRINTED_KEPT])
+        return replace(seen, other_screens=(screen, screen + complaint)) if STATUS in left and complaint else seen
 
     def _evaluate(self, probe: Evaluate, code: CodeType) -> Iterator[Observation]:
         self.streams.script = ""

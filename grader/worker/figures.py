@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from checks.observation import NAMED_DATA
+
 Series = dict[str, Any]
 
 
@@ -48,7 +50,7 @@ def _plots(figure: Any) -> list[dict[str, Any]]:
     drawn = [(axes, marks) for axes, marks in drawn if any(marks.values())]
     drawn.sort(key=lambda pair: (-round(pair[0].get_position().y1, 2), round(pair[0].get_position().x0, 2)))
     heading = " ".join(text.get_text() for text in figure.texts) if len(drawn) == 1 else ""
-    return [marks | _texts(axes, heading) for axes, marks in drawn]
+    return [marks | _texts(axes, heading) | {NAMED_DATA: _named_data(axes)} for axes, marks in drawn]
 
 
 def _texts(axes: Any, heading: str) -> dict[str, str]:
@@ -64,6 +66,45 @@ def _texts(axes: Any, heading: str) -> dict[str, str]:
     return {name: text.strip() for name, text in texts.items()}
 
 
+def _named_data(axes: Any) -> dict[str, float]:
+    """For each word of the legend, a number that sums up the marks that look like its sample, where that is clear."""
+    legend, found = axes.get_legend(), {}
+    samples = getattr(legend, "legend_handles", None) or getattr(legend, "legendHandles", ())
+    for text, sample in zip(legend.get_texts() if legend else (), samples, strict=False):
+        alike = [(label, pairs) for label, look, pairs in _looks(axes) if look == _look(sample)]
+        alike = [series for series in alike if series[0] == text.get_text()] or alike
+        if len(alike) == 1:
+            heights = np.nan_to_num([y for _, y in sorted(alike[0][1], key=_rough)])
+            found[text.get_text().strip()] = float(np.average(heights, weights=np.arange(len(heights)) + 1))
+    return found
+
+
+def _looks(axes: Any) -> Iterator[tuple[str, object, list[list[float]]]]:
+    """Each series' label, its look and its data. A bar's height is its length, whichever way it lies."""
+    for line in (line for line in axes.get_lines() if len(line.get_xydata())):
+        yield line.get_label(), _look(line), line.get_xydata().tolist()
+    for dots in _scatters(axes):
+        if len(dots.get_offsets()):
+            yield dots.get_label(), _look(dots), np.asarray(dots.get_offsets(), float).tolist()
+    for bars in (group for group in _bar_groups(axes) if len(group)):
+        yield bars.get_label(), _look(bars[0]), [[0, length] for length in bars.datavalues.tolist()]
+
+
+def _look(mark: Any) -> object:
+    colours = import_module("matplotlib.colors").to_rgba_array
+    if hasattr(mark, "get_marker"):
+        return colours(mark.get_color()).tolist(), mark.get_linestyle(), str(mark.get_marker())
+    return np.unique(colours(mark.get_facecolor()), axis=0).tolist() if hasattr(mark, "get_facecolor") else None
+
+
+def _scatters(axes: Any) -> list[Any]:
+    return [one for one in axes.collections if type(one).__name__ == "PathCollection"]
+
+
+def _bar_groups(axes: Any) -> list[Any]:
+    return [group for group in axes.containers if type(group).__name__ == "BarContainer"]
+
+
 def _marks(axes: Any) -> dict[str, list[Any]]:
     lines, points, bars, wedges = [], [], [], []
     for line in (line for line in axes.get_lines() if line.get_visible() and len(line.get_xydata())):
@@ -72,9 +113,9 @@ def _marks(axes: Any) -> dict[str, list[Any]]:
             points += pairs
         else:
             lines.append(min(pairs, pairs[::-1]))
-    for collection in (one for one in axes.collections if type(one).__name__ == "PathCollection"):
+    for collection in _scatters(axes):
         points += np.asarray(collection.get_offsets(), float).tolist()
-    for group in (group for group in axes.containers if type(group).__name__ == "BarContainer"):
+    for group in _bar_groups(axes):
         for bar in group:
             x, y, width, height = bar.get_x(), bar.get_y(), bar.get_width(), bar.get_height()
             bars.append(

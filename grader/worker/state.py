@@ -3,9 +3,13 @@
 Anything else that a run leaves behind may make a later one fail, and the judge then repeats that in a new worker.
 """
 
+import _io
 import atexit
+import gc
+import io
 import os
 import sys
+from contextlib import suppress
 
 import numpy as np
 
@@ -35,3 +39,13 @@ def finish_script() -> None:
             if thread is not threading.current_thread() and not thread.daemon and thread not in pooled:
                 thread.join()
     atexit._run_exitfuncs()
+
+
+def close_files_left_open(names: tuple[str, ...]) -> None:
+    """As Python does when it exits. What wraps a file, such as text or gzip, must hand on its last bytes first."""
+    endings = tuple(map(os.path.basename, names))
+    streams = [thing for thing in gc.get_objects() if issubclass(type(thing), _io._IOBase)]
+    for stream in sorted(streams, key=lambda one: (not isinstance(one, io.TextIOBase), type(one).__module__ == "_io")):
+        with suppress(Exception):
+            if os.fsdecode(stream.name).endswith(endings):
+                stream.close()

@@ -10,6 +10,8 @@ from checks.observation import TYPED
 from grader import limits
 from grader.worker.events import listen
 
+_ERRORS_KEPT = 2000
+
 
 class TooMuchOutput(BaseException):
     """Not an Exception, so that a student's `except Exception` lets it through."""
@@ -57,6 +59,15 @@ class _Output(io.BufferedIOBase):
         return len(data)
 
 
+class _Errors(io.TextIOWrapper):
+    latest = ""
+
+    def write(self, text: str) -> int:
+        count = super().write(text)
+        self.latest = (self.latest + text)[-_ERRORS_KEPT:]
+        return count
+
+
 class _Input(io.TextIOWrapper):
     streams: "Streams"
 
@@ -99,6 +110,7 @@ class Streams:
             for standard, descriptor in enumerate((self.input_file, self.output_file, self.nowhere.fileno())):
                 os.dup2(descriptor, standard)
             self.stderr = self._new_stderr() if self.stderr.buffer is None or self.stderr.closed else self.stderr
+            self.stderr.latest = ""
             sys.stderr = sys.__stderr__ = self.stderr  # type: ignore[misc]
         sys.stdout = sys.__stdout__ = self.stdout  # type: ignore[misc]
         sys.stdin = sys.__stdin__ = self.stdin  # type: ignore[misc]
@@ -162,8 +174,8 @@ class Streams:
         stdin.streams = self
         return stdin
 
-    def _new_stderr(self) -> io.TextIOWrapper:
-        return open(2, "w", encoding="utf-8", errors="backslashreplace", closefd=False)
+    def _new_stderr(self) -> _Errors:
+        return _Errors(open(2, "wb", closefd=False), "utf-8", "backslashreplace")
 
     def _new_stdout(self) -> io.TextIOWrapper:
         return io.TextIOWrapper(_Output(self), "utf-8", "backslashreplace", newline="\n", write_through=True)

@@ -1,0 +1,56 @@
+"""Right answers as students of other courses write them, and wrong ones that look right."""
+
+from batches import course_with, grade_all
+from support import check
+
+COPY = """import sys
+if len(sys.argv) < 2:
+    {}
+{}
+""".format
+EXITS = "sys.exit('No file')", "print('No file', file=sys.stderr); sys.exit(1)", "print('No file'); sys.exit(1)"
+CLOSED = "with open(sys.argv[1], 'w') as out: out.write('a')"
+
+
+def test_a_file_left_open_is_written_and_a_complaint_may_go_to_either_stream(tmp_path):
+    checks = [{"output": "work.py", "args": ["o.txt"], "writes": ["o.txt"]}, {"output": "work.py", "args": []}]
+    answers = {COPY(exit, "out = open(sys.argv[1], 'w'); out.write('a')"): "2" for exit in EXITS}
+    answers[COPY(EXITS[1].replace("No file", "Oops"), CLOSED)] = "1"
+    rows = grade_all(tmp_path, course_with(tmp_path, checks, COPY(EXITS[0], CLOSED)), {text: text for text in answers})
+    assert {text: row["score"] for text, row in rows.items()} == answers
+
+
+def test_the_solutions_stderr_is_wanted_only_where_it_is_listed(tmp_path):
+    checks = [{"output": "work.py", "args": []}, {"output": "work.py", "args": [], "expect": "No file"}]
+    answers = {COPY(EXITS[0], ""): "2", COPY("sys.exit('Usage')", ""): "1"}
+    rows = grade_all(tmp_path, course_with(tmp_path, checks, COPY(EXITS[1], "")), {text: text for text in answers})
+    assert {text: row["score"] for text, row in rows.items()} == answers
+
+
+def test_a_script_that_does_not_ask_again_is_told_so(tmp_path):
+    solution = "while (n := int(input('N: '))) < 0:\n    pass\nprint(n * 2)\n"
+    course = course_with(tmp_path, [{"output": "work.py", "stdin": "-1\n4\n"}], solution)
+    report = check(tmp_path, "1", {"work.py": "print(int(input('Number? ')) * 2)"}, course)
+    assert "reads 1 answer, and should have asked again" in report["feedback"]["diagnosis"]
+
+
+def test_a_legends_words_must_name_the_right_data(tmp_path):
+    draw = "import matplotlib.pyplot as plt\ndef draw(a, b):\n    {}\n".format
+    answers = {
+        "plt.plot(b, 'k--'); plt.plot(a, 'k'); plt.legend(['South', 'North'])": "passed",
+        "plt.plot(a); plt.plot(b); plt.legend(['South', 'North'])": "failed",
+        "plt.plot(b, 'k', label='North'); plt.plot(a, 'k', label='South'); plt.legend()": "failed",
+    }
+    checks = [{"figure": "draw(a, b)", "given": {"a": "rng.random(3)", "b": "a[::-1]"}, "trials": 1}]
+    course = course_with(tmp_path, checks, draw("plt.plot(a, label='North'); plt.plot(b, label='South'); plt.legend()"))
+    for body, row in grade_all(tmp_path, course, {body: draw(body) for body in answers}).items():
+        assert row["status"] == answers[body] and ("names the wrong series" in row["told"]) == (
+            answers[body] != "passed"
+        )
+
+
+def test_a_module_that_the_check_uses_may_be_imported_in_any_way(tmp_path):
+    solution = "import math\ndef f(x):\n    return math.sin(x)\n"
+    course = course_with(tmp_path, [{"value": "f(math.e)"}, {"value": "math.pi"}], solution)
+    report = check(tmp_path, "1", {"work.py": "from math import sin as f"}, course)
+    assert [one["score"] for one in report["checks"]] == [1, 0]

@@ -15,7 +15,7 @@ TYPED = "\ue001"
 # A script's value is a dict of the files that it wrote, with its exit status under this key unless that is 0.
 STATUS = ""
 SUITE = "__suite"
-CLOCK = "__clock"
+CLOCK, LINES = "__clock", "__lines"
 # Of a plot: which data each word of its legend names.
 NAMED_DATA = "named data"
 

@@ -28,9 +28,11 @@ def test_an_edition_knows_the_order(tmp_path):
     )
     assert learn("--course", course, "publish", "--out", "edition", cwd=tmp_path).returncode == 0
     assert check(tmp_path, "1", {"work.py": "total = lambda n: n**2"}, tmp_path / "edition")["passed"]
+    by_roots = "def total(n):\n    for _ in range(int(n**0.5) // 20): pass\n    return n * n"
+    assert "grows like √n" in check(tmp_path, "1", {"work.py": by_roots}, tmp_path / "edition")["feedback"]["diagnosis"]
     report = check(tmp_path, "1", {"work.py": "total = lambda n: sum(range(1, 2 * n, 2))"}, tmp_path / "edition")
     assert (
-        "like n or n log n: " in report["feedback"]["diagnosis"] and "log n or less" in report["feedback"]["diagnosis"]
+        "like n or n log n." in report["feedback"]["diagnosis"] and "log n or less" in report["feedback"]["diagnosis"]
     )
 
 

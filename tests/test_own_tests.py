@@ -20,6 +20,7 @@ ANSWERS = {
     TESTS("assert shorten('apple') == 'ppl'"): ("0.5", "with this mistake: Capital vowels are kept."),
     TESTS("assert shorten('Apple') == 'Appl'"): ("0", "line 4 > assert shorten('Apple') == 'Appl'"),
     TESTS("shorten('Apple')"): ("0", "Your tests all pass on code with this mistake"),
+    MODEL.replace("test_it()", "test_it(word)"): ("0", "name of a fixture"),
     MODEL.replace("test_it", "check_it"): ("0", "No tests run"),
     TESTS(f"assert open('vowels.py').read() == {VOWELS!r}"): ("0", "fails on code that is right"),
     TESTS("import sys; sys.runs = getattr(sys, 'runs', 0) + 1; assert sys.runs <= 2"): ("0", "all pass"),

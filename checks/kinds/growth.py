@@ -34,6 +34,7 @@ COMPARED = 4  # the largest sizes that have run, over which the power is taken
 _STEP, _MOST_SIZES, _SMALLEST = 3, 10, 3
 # In seconds. Shorter times say more about the processor's caches than about the code.
 _TOO_QUICK_TO_TELL, _SHORTEST, _MOSTLY_OVERHEAD = 150e-6, 40e-6, 1e-3
+_FEWEST_LINES = 20
 
 
 class GrowthCheck(RunningCheck, frozen=True, kw_only=True, tag="growth"):
@@ -78,45 +79,51 @@ class GrowthCheck(RunningCheck, frozen=True, kw_only=True, tag="growth"):
             raise CheckFault("The solution's time grows faster than n³, so no answer could fail this check.")
 
     def judge(self, case: Case, seen: list[Observation], files: Files) -> list[Trial]:
-        results = [replace(one, value=_halves(one)[0]) for one in seen]
-        wanted = tuple(replace(one, value=_halves(one)[0]) for one in case.wanted)
-        trials = compared(replace(case, wanted=wanted), results, Closeness(self.tolerance))
+        trials = [self.judge_alone(case, number, one) for number, one in enumerate(seen)]
         wrong = next((number for number, trial in enumerate(trials) if not trial.passed), None)
         failure = None if wrong is None else seen[wrong].failure
         if wrong is not None and not (wrong and failure and failure.limit == "time"):
             return trials[: wrong + 1]
-        sizes, times = self.sizes(), list(map(seconds_of, seen[:wrong]))
-        if wrong is None and power_of(sizes, times) <= ORDERS[allowed_order(case)]:
+        costs = list(map(cost_of, seen[:wrong]))
+        if wrong is None and power_of(self.sizes(), costs) <= ORDERS[allowed_order(case)]:
             return trials
-        return [self._too_slow(sizes, times, allowed_order(case), has_run_out=wrong is not None)]
+        return [self._too_slow(costs, allowed_order(case), has_run_out=wrong is not None)]
 
-    def _too_slow(self, sizes: list[int], times: list[float], allowed: str, *, has_run_out: bool) -> Trial:
-        measured = list(zip(sizes, times, strict=False))[-COMPARED:]
-        rows = [(f"n = {size:,}", f"{seconds * 1000:,.2f} ms") for size, seconds in measured]
-        power, wanted = power_of(sizes, times), _IN_WORDS.get(allowed, allowed)
-        if power > ORDERS[allowed]:
-            (small, quick), (large, slow) = measured[0], measured[-1]
-            reason = (
-                f"Your results are right, but the time grows like {_IN_WORDS[_order_of(power)]}: "
-                f"{large / small:,.0f} times the size takes {slow / max(quick, 1e-6):,.0f} times as long. "
-                f"It should grow like {wanted}."
-            )
+    def judge_alone(self, case: Case, number: int, seen: Observation) -> Trial:
+        """The result at one size."""
+        own, wanted = (replace(one, value=_halves(one)[0]) for one in (seen, case.wanted[number]))
+        alone = replace(case, inputs=(case.inputs[number],), wanted=(wanted,))
+        return compared(alone, [own], Closeness(self.tolerance))[0]
+
+    def _too_slow(self, costs: list[float], allowed: str, *, has_run_out: bool) -> Trial:
+        sizes, wanted = self.sizes(), _IN_WORDS.get(allowed, allowed)
+        measured = list(zip(sizes, costs, strict=False))[-COMPARED:]
+        (small, least), (large, most) = measured[0], measured[-1]
+        rows = [(f"n = {size:,}", _in_its_unit(cost)) for size, cost in measured]
+        if (power := power_of(sizes, costs)) > ORDERS[allowed]:
+            reason = f"Your results are right, but the work grows like {_IN_WORDS[_order_of(power)]}."
+            detail = f"{large / small:,.0f} times the size takes {most / max(least, 1e-6):,.0f} times the work."
         else:
-            reason = (
-                f"Your results are right up to n = {measured[-1][0]:,}, and then the time runs out. "
-                f"It should grow like {wanted}, and reach n = {sizes[-1]:,}."
-            )
-        rows += [(f"n = {sizes[len(times)]:,}", "not finished in time")] if has_run_out else []
-        return Trial(passed=False, yours="too slow", reason=reason, detail="Your code is too slow.", rows=tuple(rows))
+            reason = f"Your results are right up to n = {large:,}, and then the time runs out."
+            detail = f"It has to reach n = {sizes[-1]:,}."
+        rows += [(f"n = {sizes[len(costs)]:,}", "not finished in time")] if has_run_out else []
+        reason += f" It should grow like {wanted}."
+        return Trial(passed=False, yours="too slow", reason=reason, detail=detail, rows=tuple(rows))
 
 
-def power_of(sizes: Sequence[int], times: Sequence[float]) -> float:
-    """The p for which the last few times go as n to the p."""
-    last = len(times) - 1
+def _in_its_unit(cost: float) -> str:
+    return f"{cost:,} lines run" if isinstance(cost, int) else f"{cost * 1000:,.2f} ms"
+
+
+def power_of(sizes: Sequence[int], costs: Sequence[float]) -> float:
+    """The p for which the last few costs go as n to the p."""
+    last = len(costs) - 1
     first = max(last + 1 - COMPARED, 0)
-    if first >= last or times[last] < _TOO_QUICK_TO_TELL:
+    is_counted = isinstance(costs[last], int)
+    if first >= last or costs[last] < (_FEWEST_LINES if is_counted else _TOO_QUICK_TO_TELL):
         return 0.0
-    return math.log(times[last] / max(times[first], _SHORTEST)) / math.log(sizes[last] / sizes[first])
+    least = max(costs[first], _FEWEST_LINES if is_counted else _SHORTEST)
+    return math.log(costs[last] / least) / math.log(sizes[last] / sizes[first])
 
 
 def solutions_order(sizes: Sequence[int], times: Sequence[float]) -> str:
@@ -135,13 +142,14 @@ def allowed_order(case: Case) -> str:
     return str(_halves(case.wanted[0])[1])
 
 
-def beside_result(seen: Observation, seconds_or_order: float | str) -> Observation:
-    return replace(seen, value=Group("tuple", (_halves(seen)[0], seconds_or_order)))
+def with_order(seen: Observation, order: str) -> Observation:
+    return replace(seen, value=Group("tuple", (_halves(seen)[0], order)))
 
 
-def seconds_of(seen: Observation) -> float:
-    seconds = _halves(seen)[1]
-    return seconds if isinstance(seconds, float) and 0 <= seconds < 1e6 else 1e6
+def cost_of(seen: Observation) -> float:
+    """Seconds, or as an int the lines that ran."""
+    cost = _halves(seen)[1]
+    return cost if isinstance(cost, int | float) and 0 <= cost < 1e15 else 1e15
 
 
 def _halves(seen: Observation) -> tuple[Value, Value]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Annotated, ClassVar
 
 from msgspec import field
+from msgspec.structs import replace
 
 from checks.base import Case, CheckFault, Problem, RunningCheck, Trial, doc
 from checks.observation import SUITE, CheckProbe, Evaluate, Failure, Files, Inputs, Observation
@@ -72,7 +73,7 @@ class OwnTestsCheck(RunningCheck, frozen=True, kw_only=True, tag="own_tests"):
             trials.append(self._on_right_code(named, one, files.get(self.file, b"")))
             if not trials[-1].passed:
                 break
-        return trials
+        return [trial if trial.passed else replace(trial, detail="Your tests are not right yet.") for trial in trials]
 
     def _on_a_mistake(self, inputs: Inputs, seen: Observation) -> Trial:
         if seen.failure and seen.failure.is_obstacle:
@@ -84,8 +85,7 @@ class OwnTestsCheck(RunningCheck, frozen=True, kw_only=True, tag="own_tests"):
     def _on_right_code(self, inputs: Inputs, seen: Observation, source: bytes) -> Trial:
         if seen.failure:
             shown = Observation(failure=self._shown(seen.failure))
-            reason = "" if seen.failure.loading or seen.failure.limit else _FAILS
-            return Trial(passed=False, inputs=inputs, seen=shown, reason=reason)
+            return Trial(passed=False, inputs=inputs, seen=shown, reason=self._why_it_stops(seen.failure))
         if all_pass(seen):
             return Trial(passed=True, inputs=inputs, yours=True)
         if not isinstance(seen.value, Group) or len(seen.value.items) != 2:
@@ -94,8 +94,17 @@ class OwnTestsCheck(RunningCheck, frozen=True, kw_only=True, tag="own_tests"):
         statement, found = map(str, seen.value.items)
         line = _line_of(statement, source)
         rows = [("wanted", "tests that right code passes")]
-        rows += [] if self.is_secret else [("asserts", visible(statement)), ("finds", visible(found))]
+        rows += [] if self.is_secret or not found else [("finds", visible(found))]
         return Trial(passed=False, inputs=inputs, yours="fails", reason=_FAILS, line=line, rows=tuple(rows))
+
+    def _why_it_stops(self, failure: Failure) -> str:
+        if failure.kind == "FixtureLookupError":
+            return "One of your tests has a parameter, which pytest takes for the name of a fixture. There is none."
+        if self.is_secret and failure.kind in ("ImportError", "AttributeError"):
+            return "Your tests run on the lesson's own code, which has only what the task names. Test nothing else."
+        return (
+            "" if failure.loading or failure.limit else "One of your tests raises an exception on code that is right."
+        )
 
     def _shown(self, failure: Failure) -> Failure:
         """Tests can read the code that they test, and put it in any text."""

@@ -21,6 +21,9 @@ def mutant_faults(references: list[Reference], sandbox: Sandbox) -> tuple[int, i
     """How many mutants were tried, caught, and accepted by the author, and a fault for each line with survivors."""
     lesson = references[0].lesson
     listed = [_meaning(edit.apply(lesson.solution)) for edit in lesson.spec.also_right]
+    # A growth check and a student's own tests take many runs, and say the same whatever is drawn.
+    costly = [index for index, check in enumerate(lesson.checks) if not check.is_searched]
+    drawn = [index for index in range(len(lesson.checks)) if index not in costly]
     tried = caught = excused = 0
     survivors: dict[tuple[str, int], list[tuple[Mutant, bool]]] = {}
     # Model tests are not the only right ones, so a weaker set that still catches each mistake is right too.
@@ -30,7 +33,9 @@ def mutant_faults(references: list[Reference], sandbox: Sandbox) -> tuple[int, i
         for mutant in mutants_of(source, lesson.starter[file], lesson.spec.harmless) if is_mutated else ():
             files = lesson.solution | {file: mutant.source}
             tried += 1
-            survived = [_passes(reference, files, sandbox) for reference in references]
+            survived = [_passes(reference, files, sandbox, drawn) for reference in references]
+            if any(survived) and not _passes(references[0], files, sandbox, costly):
+                survived = []
             if not any(survived):
                 caught += 1
             elif mutant.is_harmless or _meaning(files) in listed:
@@ -54,9 +59,9 @@ def _fault(lesson: Lesson, file: str, group: list[tuple[Mutant, bool]]) -> str:
     return f"{place}: {subject} of the solution passes every check.\n{advice}\n{edits}\n{whole_line}"
 
 
-def _passes(reference: Reference, files: Files, sandbox: Sandbox) -> bool:
+def _passes(reference: Reference, files: Files, sandbox: Sandbox, indices: list[int]) -> bool:
     program = Program(reference, files, sandbox, shares_worker_with=reference.lesson)
-    quickest_first = sorted(range(len(reference.cases)), key=lambda index: reference.cases[index].seconds > 0.02)
+    quickest_first = sorted(indices, key=lambda index: reference.cases[index].seconds > 0.02)
     return all(try_check(program, index).flawless for index in quickest_first)
 
 

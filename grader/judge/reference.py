@@ -45,7 +45,8 @@ class Reference:
         self.observed = observed or Observed(observe_solution(lesson, self.libraries, sandbox, seed))
         self.cases = self.observed.cases
         self.says = [mistake.say for mistake in self.recorded_mistakes or lesson.spec.mistakes]
-        self._all_seconds = sum({id(case): case.seconds for case in self.cases}.values())
+        pairs = zip(self.cases, lesson.checks, strict=True)
+        self._all_seconds = sum({id(case): case.seconds for case, check in pairs if check.is_searched}.values())
         self._budgets = [
             limits.REPLIES + 32 * sum(size(seen.value) + len(seen.printed) for seen in case.wanted)
             for case in self.cases
@@ -56,7 +57,8 @@ class Reference:
 
         The solution may have paid for a library's first use in any check, so the time of them all is allowed for.
         """
-        return min(self.lesson.spec.timeout, 0.25 + 10 * self.cases[index].seconds + 3 * self._all_seconds)
+        times = 10 if self.lesson.checks[index].is_searched else 1  # The others' seconds are those of many runs.
+        return min(self.lesson.spec.timeout, 0.25 + times * self.cases[index].seconds + 3 * self._all_seconds)
 
     def small_case(self, index: int, sandbox: Sandbox) -> Case | None:
         """None where the inputs are fixed, private or large."""

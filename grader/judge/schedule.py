@@ -10,13 +10,13 @@ from checks.kinds.growth import (
     ORDERS,
     GrowthCheck,
     allowed_order,
-    beside_result,
+    cost_of,
     power_of,
-    seconds_of,
     solutions_order,
+    with_order,
 )
 from checks.kinds.own_tests import OwnTestsCheck, all_pass
-from checks.observation import CheckProbe, Failure, Observation
+from checks.observation import CLOCK, LINES, CheckProbe, Evaluate, Failure, Observation
 from grader import limits
 from grader.judge.swaps import observe_with_swaps
 from grader.sandbox.sandbox import Sandbox
@@ -34,7 +34,7 @@ def observe_check(
     """`case` is None for the solution, which defines it."""
     if isinstance(check, GrowthCheck):
         ladder = _Ladder(check, probe, run, sandbox, timeout)
-        return ladder.climb(allowed_order(case)) if case else ladder.climb_as_the_solution(check.order)
+        return ladder.climb(case) if case else ladder.climb_as_the_solution()
     if isinstance(check, OwnTestsCheck):
         return _each_version_alone(check, probe, case, run, sandbox)
     return observe_with_swaps(run, probe, case.originals if case else None)
@@ -58,36 +58,44 @@ class _Ladder:
     """Runs ever larger sizes. Each run loads the file anew, so no cache carries over, and its least time counts."""
 
     def __init__(self, check: GrowthCheck, probe: CheckProbe, run: Run, sandbox: Sandbox, timeout: float) -> None:
-        self.sizes, self.probe, self.run, self.sandbox = check.sizes(), probe, run, sandbox
+        self.check, self.sizes, self.probe, self.run, self.sandbox = check, check.sizes(), probe, run, sandbox
         self.deadline = sandbox.seconds_used + limits.GROWTH_TIME * timeout
         self.seen: list[Observation] = []
 
     @property
     def power(self) -> float:
-        return power_of(self.sizes, list(map(seconds_of, self.seen)))
+        return power_of(self.sizes, list(map(cost_of, self.seen)))
 
-    def climb(self, allowed: str | None) -> list[Observation]:
-        """It ends at a failure, or as soon as the time clearly grows too fast."""
-        highest = ORDERS[allowed] if allowed else float("inf")
-        for trial in self.probe.trials:
+    def climb(self, case: Case | None) -> list[Observation]:
+        """It ends at a wrong result, or as soon as the time clearly grows too fast."""
+        highest = ORDERS[allowed_order(case)] if case else float("inf")
+        for number, trial in enumerate(self.probe.trials):
             if self.sandbox.seconds_used > self.deadline:
                 return [*self.seen, Observation(failure=Failure("Stopped", limit="time"))]
             self.seen += self.run(replace(self.probe, trials=(trial,)))
-            if self.seen[-1].failure:
-                break
-            is_last = len(self.seen) == len(self.sizes)
-            if is_last or (seconds_of(self.seen[-1]) > _CLEARLY_SLOW and self.power > highest):
-                self._steady(highest if allowed else 0)
+            if self.seen[-1].failure or (case and not self.check.judge_alone(case, number, self.seen[-1]).passed):
+                return self.seen
+            if len(self.seen) == len(self.sizes) or (cost_of(self.seen[-1]) > _CLEARLY_SLOW and self.power > highest):
+                self._steady(highest if case else 0)
                 if self.power > highest:
                     break
-        return self.seen
+        return (self._by_lines(highest) if highest < 1 else None) or self.seen
 
-    def climb_as_the_solution(self, stated: str | None) -> list[Observation]:
+    def climb_as_the_solution(self) -> list[Observation]:
         seen = self.climb(None)
         if seen[-1].failure:
             return seen
-        order = stated or solutions_order(self.sizes, list(map(seconds_of, seen)))
-        return [beside_result(one, order) for one in seen]
+        order = self.check.order or solutions_order(self.sizes, list(map(cost_of, seen)))
+        return [with_order(one, order) for one in seen]
+
+    def _by_lines(self, highest: float) -> list[Observation] | None:
+        """Below n, a few microseconds decide, which no clock gives steadily. None unless the lines grow too fast."""
+        if not isinstance(self.probe, Evaluate) or cost_of(self.seen[-1]) > _CLEARLY_SLOW:
+            return None
+        code = self.probe.code.replace(CLOCK, LINES)
+        counted = self.run(replace(self.probe, code=code, trials=self.probe.trials[: len(self.seen)]))
+        is_whole = not any(one.failure for one in counted)
+        return counted if is_whole and power_of(self.sizes, list(map(cost_of, counted))) > highest else None
 
     def _steady(self, highest: float) -> None:
         """Other work on the machine only ever adds time, so repeats bring the times nearer to the true ones."""
@@ -98,5 +106,5 @@ class _Ladder:
                 return
             again = self.run(replace(self.probe, trials=self.probe.trials[first : len(self.seen)]))
             for number, one in enumerate(again, first):
-                if not one.failure and seconds_of(one) < seconds_of(self.seen[number]):
+                if not one.failure and cost_of(one) < cost_of(self.seen[number]):
                     self.seen[number] = one

@@ -17,6 +17,7 @@ from checks.cells import is_notebook
 from checks.convert import encodable, from_plain, result_to_plain, to_plain
 from checks.observation import (
     CLOCK,
+    LINES,
     STATUS,
     SUITE,
     CheckProbe,
@@ -32,6 +33,7 @@ from checks.observation import (
 )
 from checks.values import Value, code_of
 from grader import limits
+from grader.worker import clocks
 from grader.worker.draw import draw, evaluate_input
 from grader.worker.figures import figure_drawn_by
 from grader.worker.program import LoadedProgram
@@ -44,8 +46,6 @@ from grader.worker.wire import RESULT
 Namespace = dict[str, Any]
 
 _SLOW_NOTEBOOK = 0.2  # seconds
-# Processor time leaves out the waits of a busy machine. Windows counts it only in steps of 16 ms.
-_CLOCK = time.perf_counter if sys.platform == "win32" else time.process_time
 
 
 class _Scope(dict[str, Any]):
@@ -240,7 +240,7 @@ class Executor:
         return to_plain((slopes, float(max(errors))))
 
     def _scope(self, probe: Evaluate, given: Inputs) -> _Scope:
-        scope = _Scope({"np": np, CLOCK: _CLOCK})
+        scope = _Scope({"np": np, CLOCK: clocks.seconds, LINES: clocks.Lines()})
         scope.program, scope.shared = self.program.namespace(probe.file), probe.names
         if probe.suite:
             scope[SUITE] = self.program.suite(probe)

@@ -1,0 +1,79 @@
+"""Grading with an existing pytest suite, beside pytest on the same file."""
+
+import csv
+import json
+import re
+import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from bench import LESSON, PEERS, ROOT, row
+from checking import PASSES, WRONG
+from classes import body_of
+
+PYTEST = PEERS["pytest"][1]
+# Student code may not start a process, so neither tool gets the test that runs nn.py in one.
+SUITE = re.sub(
+    r"def test_script.*\n.*\n|import s\w+\n", "", (ROOT / "benchmarks/peers/pytest/test_lesson.py").read_text()
+)
+
+
+def suite_class(bench, size=1000):
+    course = _course(bench)
+    baseline = _pytest_rate(bench)
+    row("pytest, two at a time", f"{baseline:.1f} a second", "1 x")
+    rate = _grading_rate(bench, course, size)
+    row(f"`learn grade`, {size:,}, with the same suite", f"{rate:.0f} a second", f"{rate / baseline:.0f} x")
+    _one_check(bench, course)
+
+
+def _course(bench):
+    """Lesson 06 with no check but the suite, and no known mistakes, so every wrong answer is searched."""
+    lesson = bench.scratch / "suite-course/lesson-01"
+    shutil.copytree(LESSON, lesson)
+    shutil.copy(ROOT / "benchmarks/peers/cases.py", lesson / "starter")
+    (lesson / "starter/test_lesson.py").write_text(SUITE)
+    steps = [{"title": "Linear", "checks": [{"tests": "test_lesson.py"}]}]
+    (lesson / "lesson.yaml").write_text(json.dumps({"title": "A suite", "steps": steps}))
+    return lesson.parent
+
+
+def _with_suite(bench, name, body):
+    folder = bench.submission(name, body, "pytest")
+    (folder / "test_lesson.py").write_text(SUITE)
+    return folder
+
+
+def _pytest_rate(bench, students=60):
+    folders = [_with_suite(bench, f"suite-pytest-{n}", body_of(n)) for n in range(students)]
+    started = time.perf_counter()
+    with ThreadPoolExecutor(2) as two:
+        runs = list(two.map(lambda folder: bench.run(PYTEST, folder, "pytest"), folders))
+    seconds = time.perf_counter() - started
+    assert [run.returncode for run in runs] == [int(n % 4 == 0) for n in range(students)]
+    return students / seconds
+
+
+def _grading_rate(bench, course, size):
+    for n in range(size):
+        bench.submission(f"suite-class/{n:05}", body_of(n))
+    started = time.perf_counter()
+    done = bench.run(
+        ["learn", "--course", course, "grade", "1", "suite-class", "--out", "suite-results"], bench.scratch
+    )
+    seconds = time.perf_counter() - started
+    assert done.returncode == 0, done.stdout + done.stderr
+    with open(bench.scratch / "suite-results/grades.csv", encoding="utf-8-sig") as grades:
+        statuses = {int(student["student"]): student["status"] for student in csv.DictReader(grades)}
+    assert [statuses[n] == "passed" for n in range(size)] == [n % 4 != 0 for n in range(size)]
+    return size / seconds
+
+
+def _one_check(bench, course):
+    check, jobs = ["learn", "--course", course, "check", "1", "."], {}
+    answers = {"passing": (body_of(1), PASSES, "4 passed"), "failing": (*WRONG["a small edit found"], "4 failed")}
+    for name, (body, says, pytest_says) in answers.items():
+        folder = _with_suite(bench, f"suite-{name}", body)
+        jobs[f"pytest, {name}"] = bench.job(PYTEST, folder, pytest_says, "pytest")
+        jobs[f"`learn check`, {name}"] = bench.job(check, folder, says)
+    bench.compare(jobs, rounds=15)

@@ -74,11 +74,13 @@ def test_each_test_earns_its_share_and_nothing_else_earns_any(tmp_path, suite):
         "skips as unittest does": "import unittest\ndef letter(score):\n    raise unittest.SkipTest\n",
         "exits": "import sys\ndef letter(score):\n    sys.exit(0)\n",
         "ends the session": "import pytest\ndef letter(score):\n    pytest.exit('', 0)\n",
+        "quits the debugger": "import bdb\ndef letter(score):\n    raise bdb.BdbQuit\n",
+        "has a file with the grader's name": {"work.py": f"import grader\n{GRADES}", "grader.py": ""},
         "own tests": {"work.py": nothing, "test_work.py": "def test_edge(): pass"},
         "own conftest": {"work.py": nothing, "conftest.py": "import work\nwork.letter = lambda s: 'FP'[s > 49]"},
     }
     scores = {name: row["score"] for name, row in grade_all(tmp_path, suite, answers).items()}
-    assert list(scores.values()) == ["4", "3", "3", "0", "0", "0", "0", "1", "1"], scores
+    assert list(scores.values()) == ["4", "3", "3", "0", "0", "0", "0", "0", "4", "1", "1"], scores
 
 
 def test_a_failing_test_shows_its_assertion_and_is_diagnosed_from_an_edition(tmp_path, suite):
@@ -87,6 +89,65 @@ def test_a_failing_test_shows_its_assertion_and_is_diagnosed_from_an_edition(tmp
     assert (report["score"], report["checks"][0]["status"], report["feedback"]["line"]) == (3, "failed", 2)
     assert "Look at the `>`" in report["feedback"]["diagnosis"]
     assert re.search(r"asserts .*letter\(.*\nfinds .*'F'", report["feedback"]["message"]), report
+
+
+WITH_FIXTURES = """
+import logging, unittest
+import pytest
+import work
+
+@pytest.fixture
+def saved(tmp_path):
+    assert not any(tmp_path.iterdir())
+    (tmp_path / "letter").write_text(work.letter(50))
+    return tmp_path / "letter"
+
+def test_files(request):
+    assert request.getfixturevalue("saved").read_text() == "P"
+
+def test_streams(capsys, caplog, monkeypatch):
+    monkeypatch.setattr(work, "score", 7, raising=False)
+    print(work.letter(work.score))
+    logging.warning("said")
+    assert (capsys.readouterr().out, caplog.messages) == ("F\\n", ["said"])
+
+@pytest.mark.xfail
+def test_expected_to_fail():
+    assert False
+
+class Shared(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.top = work.letter(100)
+    def test_top(self):
+        self.assertEqual(self.top, "P")
+"""
+
+
+def test_fixtures_work_for_every_student_and_every_edit(tmp_path):
+    course = course_with(tmp_path, [{"tests": "test_work.py", "points": 3}], GRADES, **{"test_work.py": WITH_FIXTURES})
+    spoils = f"import _pytest.python\n_pytest.python.Function.runtest = lambda self: None\n{STRICT}"
+    rows = grade_all(tmp_path, course, {"patches pytest": spoils, "strict": STRICT, "right": f"{GRADES}x = 1"})
+    assert (rows["strict"]["score"], rows["right"]["score"]) == ("2", "3")
+    assert "Look at the `>`" in rows["strict"]["told"]
+
+
+@pytest.mark.parametrize(
+    "tests",
+    [
+        "class TestAll:\n    def test_low(self): assert low() == 'F'\n    def test_edge(self): assert edge() == 'P'",
+        "class All(TestCase):\n    def test_low(self): self.assertEqual(low(), 'F')\n"
+        "    def test_edge(self): self.assertEqual(edge(), 'P')",
+    ],
+    ids=["pytest", "unittest"],
+)
+def test_a_mistake_is_found_behind_helpers_and_at_the_top_level(tmp_path, tests):
+    helpers = "from work import letter\nlow, edge = (lambda: letter(49)), (lambda: letter(50))"
+    tests = f"from unittest import TestCase\nfrom helpers import *\n{tests}\ndef test_again(): assert edge() == 'P'"
+    files = {"starter/helpers.py": helpers, "test_work.py": tests}
+    course = course_with(tmp_path, [{"tests": "test_work.py"}], GRADES, **files)
+    rows = grade_all(tmp_path, course, {"inside": STRICT, "above": f"MARK = 51\n{GRADES.replace('50', 'MARK')}"})
+    assert "Look at the `>`" in rows["inside"]["told"] and "`51`" in rows["above"]["told"], rows
 
 
 def test_a_hidden_suite_is_never_handed_out(tmp_path):

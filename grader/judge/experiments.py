@@ -172,5 +172,8 @@ def _depends_on_top_level(attempt: Attempt) -> bool:
     source = attempt.program.files[probe.file]
     called = {name.partition(".")[0] for name in functions(source)}
     tasks = {task.name.partition(".")[0] for task in tasks_for(attempt.reference, attempt.index)}
+    if probe.suite and not tasks:  # Its tests may reach the functions through a module of helpers.
+        statements = (line for line in tree_of(source).body if not defined_names(line) & called)
+        return not called or any(mentions(line) & called for line in statements)
     setting = (line for line in tree_of(source).body if defined_names(line) & set(probe.names) - called)
     return not tasks or any(mentions(line) & tasks for line in setting)

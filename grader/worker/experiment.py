@@ -17,6 +17,7 @@ from checks.observation import ENDLESS, EditedCode, Evaluate, Experiment, Failur
 from grader import limits
 from grader.worker.contain import LessMemory
 from grader.worker.execute import Executor
+from grader.worker.suite import Suite
 from grader.worker.tracer import CutShort, Tracer
 
 # Processor time for one trial. It stops what no count of lines would, such as a huge power.
@@ -29,9 +30,10 @@ def carry_out(experiment: Experiment, executor: Executor) -> Iterator[Observatio
     runner = _Runner(experiment, executor)
     try:
         for edit in experiment.edits:
+            Suite.purpose = "edit" if edit else "evidence"
             yield from runner.observe(edit)
     finally:
-        executor.program.edit, executor.run_check = None, exec
+        executor.program.edit, executor.run_check, Suite.purpose = None, exec, "verdict"
 
 
 class _Runner:

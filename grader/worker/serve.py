@@ -10,7 +10,7 @@ from importlib import import_module
 from itertools import islice
 from typing import BinaryIO, NoReturn
 
-from checks.observation import Evaluate, Experiment, Frame, RunScript, TrialInput
+from checks.observation import SUITE, CheckProbe, Evaluate, Experiment, Frame, RunScript, TrialInput
 from checks.values import Group
 from grader.worker import wire
 from grader.worker.contain import Walls
@@ -19,8 +19,23 @@ from grader.worker.experiment import carry_out
 from grader.worker.program import LoadedProgram
 from grader.worker.state import ProcessState
 from grader.worker.streams import Streams
+from grader.worker.suite import prepare_pytest
 
 _SENT_TOGETHER = 16  # Waking the judge for each would take as long as the run.
+_A_SUITE = b"""
+import pytest, unittest
+from a import f
+def test_plain():
+    assert f([1]) == [2]
+@pytest.mark.parametrize("x", [1, 2])
+def test_each(x):
+    assert f(x) == pytest.approx(1)
+class Case(unittest.TestCase):
+    def test_number(self):
+        self.assertEqual(f(1), 1)
+    def test_text(self):
+        self.assertEqual(f("a"), "b")
+"""
 
 
 class Server:
@@ -56,6 +71,8 @@ class Server:
                 module = import_module(name)
                 if are_trusted:
                     self.walls.admit(module)
+                if are_trusted and name == "pytest":
+                    prepare_pytest(self.folder)
         self.program.state = ProcessState(self.folder)
         self.executor.note_generators()
 
@@ -71,11 +88,23 @@ class Server:
             source = b"import numpy as np\ndef f(x):\n    return np.dot(x, x) + np.sum(x) + %d" % number
             self.program.use({"a.py": source, "b.py": b"from a import f\nprint(f([1]))"})
             for probe in probes:
-                self._answer(
-                    wire.decode_job(wire.frame(wire.Job(None, probe, wire.compile_check("f(x)")))[wire.HEADER_SIZE :])
-                )
+                self._rehearse(probe, "f(x)")
+        if "pytest" in self.tried:
+            self._warm_up_pytest()
         self.program.use({})
         self.streams.close_files()
+
+    def _warm_up_pytest(self) -> None:
+        names = "test_plain", "test_each[1]", "test_each[2]", "Case::test_number", "Case::test_text"
+        trials = tuple(TrialInput({"test": name}) for name in names)
+        for number in range(8):
+            self.program.use({"a.py": b"f = lambda x: x", "test_a.py": b"%s# %d" % (_A_SUITE, number)})
+            code = f"{SUITE}.run(test)"
+            self._rehearse(Evaluate(file="a.py", trials=trials, code=code, suite="test_a.py"), code)
+        prepare_pytest(self.folder)
+
+    def _rehearse(self, probe: CheckProbe, code: str) -> None:
+        self._answer(wire.decode_job(wire.frame(wire.Job(None, probe, wire.compile_check(code)))[wire.HEADER_SIZE :]))
 
     def serve(self, jobs: BinaryIO, replies: int) -> NoReturn:
         try:

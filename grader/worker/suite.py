@@ -1,49 +1,54 @@
 """An existing test file, collected once by pytest for each load of the program, and run a test at a time."""
 
-import io
 import linecache
 import os
 import sys
 import traceback
-from contextlib import redirect_stdout
+from collections.abc import Callable
+from functools import cache, partial
 from importlib import import_module
-from typing import Any
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-# Nothing of the student's, such as a conftest.py or a pytest.ini, has a say in how the tests run.
-_OPTIONS = ["--noconftest", "--config-file", os.devnull, "--capture=no", "--tb=no", "--import-mode=importlib"]
-_UNUSED = "cacheprovider faulthandler junitxml pastebin stepwise setuponly setupplan doctest threadexception"
-_UNUSED += " unraisableexception"
+from grader.worker.shortcuts import Problems, call_plain, fits_any_load, is_plain
+
+if TYPE_CHECKING:
+    from grader.worker.pytest_session import PytestSession
 
 Outcome = bool | tuple[str, str]  # True, or the assertion and what was found
 
+_collected: dict[str, dict[str, Any]] = {}  # by path, the latest items
+
 
 class Suite:
-    """A plugin of pytest's, too."""
+    # What the runs are for. An experiment's may take a shortcut, and nobody reads how an edit fails.
+    purpose: ClassVar[Literal["verdict", "evidence", "edit"]] = "verdict"
 
     def __init__(self, path: str, namespace: dict[str, Any]) -> None:
         self.path, self.namespace = path, namespace
+        self.session: PytestSession
         self.items: dict[str, Any] | None = None
-        self.errors: list[BaseException] = []
-        self.collection_errors: list[BaseException] = []
-        self.is_skipped = False
+        self.module: ModuleType | None = None  # the file's, where the items are those of an earlier load
+        self.collection_error: BaseException | None = None
 
     def names(self) -> list[str]:
-        self.collect()
-        return [name for name in self.items or () if self.run(name) is True or not self.is_skipped]
+        """Of the tests that are not skipped."""
+        return [name for name, item in self.collect().items() if None not in self.session.run(item)]
 
     def run(self, name: str) -> Outcome:
         """An exception from the student's own code is raised, so that it is reported as any other is."""
         item = self.collect().get(name)
         if item is None:
             return "", "The test cannot be found."
-        self.errors, self.is_skipped = [], False
-        item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
-        if not self.errors and not self.is_skipped:
+        if not (problems := self._problems(item)):
             return True
-        error = self.errors[0] if self.errors else AssertionError("The test was skipped, which earns nothing.")
-        frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-        if isinstance(error, Exception) and not isinstance(error, AssertionError) and not self.is_skipped:
+        errors = (problem for problem in problems if problem is not None)
+        error = next(errors, AssertionError("The test was skipped, which earns nothing."))
+        if isinstance(error, Exception) and not isinstance(error, AssertionError) and None not in problems:
             raise error
+        if self.purpose == "edit":
+            return "", ""
+        frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
         line = next((line for path, line in reversed(frames) if path == self.path), 0)
         return _statement_at(self.path, line), str(error).strip().removeprefix("assert ").partition("\n")[0]
 
@@ -65,41 +70,43 @@ class Suite:
     def collect(self) -> dict[str, Any]:
         """The tests by name. Raises what kept the file from being imported."""
         if self.items is None:
-            self.items, finders, modules = {}, list(sys.meta_path), set(sys.modules)
+            self.items, self.session = {}, _sessions()(os.path.dirname(self.path), self.namespace)
             try:
-                with redirect_stdout(io.StringIO()):
-                    self.items = {item.nodeid.partition("::")[2]: item for item in self._new_session_items()}
-            finally:
-                # The next program must be imported by a fresh copy of the tests, and not be checked by this one.
-                sys.meta_path[:] = finders
-                for name in sys.modules.keys() - modules:
-                    if getattr(sys.modules[name], "__file__", None) == self.path:
-                        del sys.modules[name]
-            self.collection_errors = self.errors
-        for error in self.collection_errors[:1]:
-            raise error.__cause__ or error
+                self.items = self._new_items()
+            except BaseException as error:
+                self.collection_error = error.__cause__ or error
+        if self.collection_error:
+            raise self.collection_error
         return self.items
 
-    def _new_session_items(self) -> Any:
-        """`pytest.main` would run all the tests and end the session. These are its first steps."""
-        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-        folder = os.path.dirname(self.path)
-        options = [*_OPTIONS, f"--rootdir={folder}", f"--confcutdir={folder}"]
-        options += (f"-pno:{plugin}" for plugin in _UNUSED.split())
-        config = import_module("_pytest.config")._prepareconfig(options, [self])
-        config.pluginmanager.set_blocked("terminalreporter")
-        config._do_configure()
-        session = import_module("pytest").Session.from_config(config)
-        config.hook.pytest_sessionstart(session=session)
-        return session.perform_collect([self.path])
+    def _new_items(self) -> dict[str, Any]:
+        """Experiments load a program many times, and plain tests need not be collected for each."""
+        earlier = _collected.get(self.path)
+        if earlier and self.purpose != "verdict" and all(map(fits_any_load, earlier.values())):
+            self.module = self.session.module(self.path)
+            return earlier
+        _collected[self.path] = self.session.collect(self.path)
+        return _collected[self.path]
 
-    def pytest_exception_interact(self, call: Any) -> None:
-        self.errors.append(call.excinfo.value)
+    def _problems(self, item: Any) -> Problems:
+        if self.purpose == "verdict" or not is_plain(item):
+            return self.session.run(item)
+        call = partial(call_plain, item, self.module or item.module, is_worded=self.purpose == "evidence")
+        return call() if self.purpose == "edit" else self.session.run(item, call)
 
-    def pytest_runtest_logreport(self, report: Any) -> None:
-        self.is_skipped |= report.skipped
-        if report.failed and not self.errors and isinstance(report.longrepr, str):
-            self.errors.append(AssertionError(report.longrepr))
+
+def prepare_pytest(folder: str) -> None:
+    """Ahead of the suites in this folder."""
+    _collected.clear()
+    _sessions()(folder, None)
+
+
+@cache
+def _sessions() -> Callable[[str, object], "PytestSession"]:
+    """Imported late, so that only a lesson with a suite pays, and once, since a program may have a grader.py."""
+    from grader.worker.pytest_session import session_for
+
+    return session_for
 
 
 def _statement_at(path: str, line: int) -> str:

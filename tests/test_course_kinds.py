@@ -132,19 +132,26 @@ def test_fixtures_work_for_every_student_and_every_edit(tmp_path):
     assert "Look at the `>`" in rows["strict"]["told"]
 
 
-@pytest.mark.parametrize(
-    "tests",
-    [
-        "class TestAll:\n    def test_low(self): assert low() == 'F'\n    def test_edge(self): assert edge() == 'P'",
-        "class All(TestCase):\n    def test_low(self): self.assertEqual(low(), 'F')\n"
-        "    def test_edge(self): self.assertEqual(edge(), 'P')",
-    ],
-    ids=["pytest", "unittest"],
-)
-def test_a_mistake_is_found_behind_helpers_and_at_the_top_level(tmp_path, tests):
+WITH_HELPERS = """
+import unittest
+from helpers import edge, low
+
+def test_edge():
+    assert edge() == "P"
+
+class TestLow:
+    def test_low(self):
+        assert low() == "F"
+
+class Both(unittest.TestCase):
+    def test_both(self):
+        self.assertEqual(low() + edge(), "FP")
+"""
+
+
+def test_a_mistake_is_found_behind_helpers_and_at_the_top_level(tmp_path):
     helpers = "from work import letter\nlow, edge = (lambda: letter(49)), (lambda: letter(50))"
-    tests = f"from unittest import TestCase\nfrom helpers import *\n{tests}\ndef test_again(): assert edge() == 'P'"
-    files = {"starter/helpers.py": helpers, "test_work.py": tests}
+    files = {"starter/helpers.py": helpers, "test_work.py": WITH_HELPERS}
     course = course_with(tmp_path, [{"tests": "test_work.py"}], GRADES, **files)
     rows = grade_all(tmp_path, course, {"inside": STRICT, "above": f"MARK = 51\n{GRADES.replace('50', 'MARK')}"})
     assert "Look at the `>`" in rows["inside"]["told"] and "`51`" in rows["above"]["told"], rows

@@ -74,7 +74,7 @@ class _Runner:
 
     def _traced(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Tracing slows all that runs under it, so as little as possible does."""
-        sys.settrace(self.tracer)
+        sys.settrace(self.tracer.enter)
         try:
             return function(*arguments)
         finally:

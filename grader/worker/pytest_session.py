@@ -54,9 +54,10 @@ class PytestSession:
         """The file's tests by name. Raises what kept it from being imported."""
         self.problems = []
         with self._importing(path):
-            items = self.session.perform_collect([path])
+            items = self.session.items = list(self.session.genitems(self._node_of(path)))
         for error in filter(None, self.problems):
             raise error
+        self.config.hook.pytest_collection_modifyitems(session=self.session, config=self.config, items=items)
         for item in items:
             vars(item)["_repr_failure_py"] = _no_text
         return {item.nodeid.partition("::")[2]: item for item in items}
@@ -64,8 +65,13 @@ class PytestSession:
     def module(self, path: str) -> ModuleType:
         """The file, imported as `collect` does it."""
         with self._importing(path):
-            module: ModuleType = pytest.Module.from_parent(self.session, path=Path(path)).obj
+            module: ModuleType = self._node_of(path).obj
         return module
+
+    def _node_of(self, path: str) -> pytest.Module:
+        """`perform_collect` would come to the same node, after a look at every file in the folder."""
+        folder = self.config.hook.pytest_collect_directory(path=Path(path).parent, parent=self.session)
+        return pytest.Module.from_parent(folder, path=Path(path))
 
     @contextmanager
     def _importing(self, path: str) -> Iterator[None]:

@@ -89,7 +89,7 @@ class Server:
             self.program.use({"a.py": source, "b.py": b"from a import f\nprint(f([1]))"})
             for probe in probes:
                 self._rehearse(probe, "f(x)")
-        if "pytest" in self.tried:
+        if "pytest" in sys.modules:
             self._warm_up_pytest()
         self.program.use({})
         self.streams.close_files()

@@ -4,17 +4,20 @@ import sys
 from functools import lru_cache, reduce
 from inspect import iscoroutinefunction
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 Problems = list[BaseException | None]  # What a test has raised, with None for a skip or an expected failure.
 
 _MARKS_THAT_ACT = {"skip", "skipif", "xfail", "filterwarnings"}
+_EXPLAINER = "@pytest_ar"  # A rewritten `assert` turns to this global once it has failed, and only then.
 
 
 @lru_cache(maxsize=256)
 def is_plain(item: Any) -> bool:
     """Whether all that pytest would do for the test is to call it, perhaps with parameters."""
     if iscoroutinefunction(item.function) or any(mark.name in _MARKS_THAT_ACT for mark in item.iter_markers()):
+        return False
+    if any(type(node).__name__ == "Package" for node in item.listchain()):  # Its __init__.py may have a set-up.
         return False
     info = item._fixtureinfo
     fixtures = {definitions[-1].func.__name__ for definitions in info.name2fixturedefs.values()}
@@ -32,6 +35,9 @@ def fits_any_load(item: Any) -> bool:
 def call_plain(item: Any, module: ModuleType, *, is_worded: bool) -> Problems:
     """Call the test of this name in the module."""
     classes = item.nodeid.partition("::")[2].partition("[")[0].split("::")[:-1]
+    names = vars(module)
+    explainer = names.get(_EXPLAINER)
+    names[_EXPLAINER] = explainer if is_worded else _NoExplainer()
     try:
         owner: Any = reduce(getattr, classes, module)
         if _is_unittest(owner):
@@ -40,7 +46,14 @@ def call_plain(item: Any, module: ModuleType, *, is_worded: bool) -> Problems:
         test(**{name: item.callspec.params[name] for name in item._fixtureinfo.argnames})
     except BaseException as error:
         return [error]
+    finally:
+        names[_EXPLAINER] = explainer
     return []
+
+
+class _NoExplainer:
+    def __getattr__(self, _: str) -> NoReturn:
+        raise AssertionError
 
 
 def _is_unittest(owner: object) -> bool:

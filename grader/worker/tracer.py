@@ -19,7 +19,7 @@ class CutShort(BaseException):
 
 
 class Tracer:
-    """A function for `sys.settrace`. It counts lines, and with more detail notes them and the values that they set."""
+    """`enter` is for `sys.settrace`. It counts lines, and with more detail notes them and the values that they set."""
 
     def __init__(self, own_file: Callable[[str], str | None], experiment: Experiment) -> None:
         self.own_file, self.most_lines = own_file, experiment.most_steps
@@ -32,7 +32,7 @@ class Tracer:
     def trace(self) -> Trace:
         return Trace(self.count, tuple(sorted(self.lines)), tuple(self.steps))
 
-    def __call__(self, frame: FrameType, event: str, _: object) -> Callable[..., Any] | None:
+    def enter(self, frame: FrameType, event: str, _: object) -> Callable[..., Any] | None:
         code = frame.f_code
         file = self.own_file(code.co_filename)
         if file is None or (file, code.co_firstlineno) in self.ignored:

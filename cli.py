@@ -228,6 +228,8 @@ def main() -> None:
             stream.reconfigure(errors="spell_out")
     status = _run()
     start.end_unused()
+    if copies := sys.modules.get("grader.sandbox.copies"):  # Only a command that runs code has loaded it.
+        copies.remove_copies()
     for stream in sys.stdout, sys.stderr:
         with suppress(OSError, AttributeError):
             stream.flush()

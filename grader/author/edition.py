@@ -22,13 +22,15 @@ from grader.grading import grade
 from grader.judge.reference import Reference, fingerprint
 from grader.judge.tasks import tasks_for
 from grader.sandbox.sandbox import Sandbox
-from grader.storage import write_atomically
+from grader.storage import copy_atomically, write_atomically
 
 
 def write_edition(source: Path, sandbox: Sandbox, into: Path) -> None:
     lesson, folder = read_lesson(source), into / source.name
     for name, content in _edition(lesson, sandbox).items():
         write_atomically(folder / name, content)
+    for name, data in lesson.data.items():
+        copy_atomically(data.path, folder / "starter" / name)
     if not grade(read_lesson(folder), Submission(lesson.solution), sandbox=sandbox, diagnose=False).passed:
         raise LessonError(
             f"{lesson.place(1)}: The solution does not pass in the students' edition. Nothing was published."

@@ -16,7 +16,7 @@ from grader.classroom.lms.canvas.gradebook import has_canvas_id
 from grader.classroom.lms.moodle.participants import match_participants
 from grader.classroom.lms.moodle.worksheet import Worksheet
 from grader.classroom.output import Output
-from grader.classroom.package import lesson_files
+from grader.classroom.package import lesson_version
 from grader.classroom.results import folder, summary
 from grader.classroom.results.journal import basis_of, digest, open_journal
 from grader.classroom.results.record import ClassRecord, read_record
@@ -64,7 +64,7 @@ def grade(course: Course, name: str, source: Path, options: Options) -> bool:
             engine = start_engine(lesson, seed, [course.folder, source, out], refusal=refusal)
             run = folder.Run(folder.FORMAT, lesson.id, seed, not engine.gaps, engine.gaps)
             folder.save_run(out, run)
-            origin = Origin(one_line(str(source)), seed, digest(lesson_files(lesson)))
+            origin = Origin(one_line(str(source)), seed, digest(lesson_version(lesson)))
             results, unchanged = _grade_batch(lesson, engine, origin, roster.hand_ins, out)
             roster.hand_ins.clear()
 

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct, field
 from checks.base import Check, File, doc
 from checks.kinds import KINDS
 from checks.observation import Files
+from grader.course.lesson_files import DataFiles
 
 if TYPE_CHECKING:
     AnyCheck = Check
@@ -95,6 +96,11 @@ class Lesson(Struct, frozen=True, kw_only=True):
     private: Files
     recording: bytes | None
     notebooks: Files = {}  # the starters that are notebooks, as they are stored, by the name of their script
+    data: DataFiles = {}  # the large files in starter/, which `starter` leaves out
+    private_data: DataFiles = {}  # the same for `private`
+
+    def starter_names(self) -> set[str]:
+        return {*self.starter, *self.data}
 
     def stored_name(self, file: str) -> str:
         """The name that the student has the file under."""

@@ -11,7 +11,7 @@ from checks.kinds.suite import SuiteCheck
 from checks.observation import Files, RunScript
 from checks.source import code_problem
 from grader.course import document, recording
-from grader.course.lesson_files import read_files
+from grader.course.lesson_files import read_files, read_with_data
 from grader.course.model import Edit, Lesson, Plot, Replacement, Spec, Step
 from grader.course.spec import suggestion, to_spec
 from grader.errors import LessonError
@@ -23,10 +23,12 @@ def read_lesson(folder: Path) -> Lesson:
     path = folder / "lesson.yaml"
     root = document.read(path)
     spec = to_spec(root, path)
-    starter, solution = read_files(folder / "starter"), read_files(folder / "solution")
+    solution = read_files(folder / "solution")
     recorded = None if solution else recording.read(folder)
     solution = {_script_name(name): _as_script(folder / "solution", name, text) for name, text in solution.items()}
     editable = recording.editable(recorded, folder) if recorded else tuple(solution)
+    starter, data = read_with_data(folder / "starter", editable)
+    private, private_data = read_with_data(folder / "private", prefix="private/")
     notebooks = {}
     for name in [name for name in starter if _script_name(name) in editable and _script_name(name) not in starter]:
         notebooks[_script_name(name)] = stored = starter.pop(name)
@@ -48,7 +50,9 @@ def read_lesson(folder: Path) -> Lesson:
         starter=starter,
         editable=editable,
         solution=solution,
-        private={f"private/{name}": content for name, content in read_files(folder / "private").items()},
+        private=private,
+        data=data,
+        private_data=private_data,
         recording=recorded,
         notebooks=notebooks,
     )

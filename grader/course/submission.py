@@ -48,7 +48,7 @@ def from_path(lesson: Lesson, path: Path, *, exact: bool = False) -> Submission:
     """The work in a folder, or in one file with those beside it that it names."""
     if path.is_dir():
         return assemble(lesson, files_in(path), exact=exact)
-    if path.name in lesson.starter.keys() - set(lesson.editable):
+    if path.name in lesson.starter_names() - set(lesson.editable):
         return assemble(lesson, files_in(path.parent), exact=exact)
     return assemble(lesson, files_in(path.parent), chosen=Found(path.name, path.stat().st_size, path.read_bytes))
 
@@ -126,7 +126,8 @@ def _can_stand_beside(name: str, lesson: Lesson) -> bool:
     ):
         return False
     return not any(
-        own == name or own.startswith(f"{name}/") or {own, own.removesuffix(".py")} & above for own in lesson.starter
+        own == name or own.startswith(f"{name}/") or {own, own.removesuffix(".py")} & above
+        for own in lesson.starter_names()
     )
 
 

@@ -20,7 +20,7 @@ from grader.sandbox import start
 from grader.sandbox.sandbox import Sandbox
 from grader.storage import cache_folder, write_atomically
 
-_LARGEST = 16 * limits.MB
+_LARGEST = 64 * limits.MB
 _MOST_FILES = 200
 _DIGEST_SIZE = 8
 
@@ -34,6 +34,7 @@ def cached_reference(lesson: Lesson, sandbox: Sandbox) -> Iterator[Reference]:
     path = cache_folder() / "references" / _digest(place).hex()
     spec = repr(lesson.spec).encode(errors="replace")
     files = msgspec.msgpack.encode((lesson.starter, lesson.solution, lesson.private))
+    files += ascii((lesson.data, lesson.private_data)).encode()
     key = _digest(spec + files + machine_state(LessonLibraries(lesson).all).encode(errors="replace"))
     stored, observed = b"", None
     with suppress(OSError, ValueError, msgspec.DecodeError):

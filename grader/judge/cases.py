@@ -97,7 +97,7 @@ class _Observer:
     def __init__(self, lesson: Lesson, libraries: LessonLibraries, sandbox: Sandbox, seed: int) -> None:
         self.lesson, self.sandbox, self.seed = lesson, sandbox, seed
         self.files = lesson.program(lesson.solution) | lesson.private
-        self.delivery = libraries.delivery(self.files, also=["numpy.random"])
+        self.delivery = libraries.delivery(self.files, also=["numpy.random"], with_private=True)
         self.owners = {False: object(), True: object()}  # Visible and hidden checks run apart, as a submission's do.
         self.cases: dict[str, Case] = {}
 

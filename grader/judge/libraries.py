@@ -1,5 +1,6 @@
 """The libraries that a program imports, and what to say when one is not installed."""
 
+import os
 import re
 import sys
 from collections.abc import Collection, Iterable
@@ -31,6 +32,7 @@ class LessonLibraries:
         code = dict.fromkeys(text for probe in calls for text in (probe.code.encode(), probe.suite_source) if text)
         suites = (probe.suite for probe in calls if probe.suite and not probe.suite_source)
         self.entry_points = list(dict.fromkeys([*lesson.editable, *(probe.file for probe in probes), *suites]))
+        self.data, self.private_data = lesson.data, lesson.private_data
         self.of_checks = _libraries(code, lesson.starter)
         sources = [
             content for name, content in (*lesson.starter.items(), *lesson.solution.items()) if name.endswith(".py")
@@ -41,13 +43,15 @@ class LessonLibraries:
 
             self.all |= required_modules(lesson.id, lesson.spec.requires)
 
-    def delivery(self, files: Files, also: Iterable[str] = ()) -> Delivery:
+    def delivery(self, files: Files, also: Iterable[str] = (), *, with_private: bool = False) -> Delivery:
         sources = (files[name] for name in reached(self.entry_points, files, files.__getitem__) if name.endswith(".py"))
         names = dict.fromkeys([*also, *self.of_checks, *_libraries(list(sources), files)])
         # A part of one of the lesson's libraries starts with the whole, which is then loaded once for all.
         names |= {top: None for name in names if (top := name.partition(".")[0]) in self.all}
         trusted = tuple(name for name in names if name in self.all or _OWN.fullmatch(name))
-        return Delivery(files, Libraries(trusted, tuple(name for name in names if name not in trusted)))
+        data = self.data | self.private_data if with_private else self.data
+        paths = {name: os.fsencode(file.path) for name, file in data.items()}
+        return Delivery(files, Libraries(trusted, tuple(name for name in names if name not in trusted)), paths)
 
     def includes(self, module: str) -> bool:
         return any(name.partition(".")[0] == module.partition(".")[0] for name in self.all)

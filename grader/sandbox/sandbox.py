@@ -4,12 +4,14 @@ import os
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from threading import Event
 
 from checks.observation import Failure, Observation, Probe
 from grader import limits
 from grader.sandbox import start
+from grader.sandbox.copies import shared_copy
 from grader.sandbox.process import ProcessSource
 from grader.sandbox.worker import Worker
 from grader.storage import cache_folder
@@ -35,7 +37,7 @@ class Sandbox:
             from grader.sandbox.spawned import Spawner
 
             self.source = Spawner(setup)
-        self.cancel = cancel or Event()
+        self.user, self.cancel = user, cancel or Event()
         self.worker: Worker | None = None
         self.owner: object = None
         self.seconds_used = 0.0  # by all probes so far
@@ -78,14 +80,14 @@ class Sandbox:
 
     def gaps(self) -> tuple[str, ...]:
         """Why code cannot be fully contained here. Empty when it can."""
-        return self.start_worker(object(), wire.Delivery({}, wire.Libraries())).gaps
+        return self.start_worker(object(), wire.NOTHING).gaps
 
     def start_worker(self, owner: object, delivery: wire.Delivery) -> wire.Ready:
         """Wait until the owner has a worker with its libraries loaded, so that what follows can be timed."""
         worker = self._worker_for(owner, delivery)
         if worker.delivery is None:
             worker.delivery = delivery
-            worker.process.send(wire.frame(wire.Job(delivery, None)))
+            worker.send(wire.Job(delivery, None))
         return worker.greet()
 
     def release(self) -> None:
@@ -96,9 +98,15 @@ class Sandbox:
 
     def _worker_for(self, owner: object, delivery: wire.Delivery) -> Worker:
         if self.worker is None or owner is not self.owner:
+            copies = {name: shared_copy(path) for name, path in delivery.data.items() if self._needs_copies}
             self.release()
-            self.worker, self.owner = Worker(self.source.start(delivery.libraries), self.cancel), owner
+            self.worker, self.owner = Worker(self.source.start(delivery.libraries), self.cancel, copies), owner
         return self.worker
+
+    @cached_property
+    def _needs_copies(self) -> bool:
+        """Only containment keeps a lesson's own files from harm, and another user may not reach them."""
+        return sys.platform != "win32" and (self.user is not None or bool(self.gaps()))  # There, workers copy.
 
 
 def _plotting_cache() -> bytes:

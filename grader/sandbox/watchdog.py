@@ -5,9 +5,10 @@ import sys
 import time
 from contextlib import suppress
 
-from checks.observation import Files, Frame, Limit
+from checks.observation import Frame, Limit
 from grader import limits
 from grader.worker import scratch
+from grader.worker.wire import Delivery
 
 TICK = 0.02
 _LOOK_EVERY = 0.1
@@ -55,8 +56,8 @@ class _Stopwatch:
 class Watchdog:
     """Each cell of a notebook has the time limit to itself, and the check's own clock stands still meanwhile."""
 
-    def __init__(self, pid: int, folder: str, files: Files, seconds: float) -> None:
-        self.pid, self.folder, self.files, self.seconds = pid, folder, files, seconds
+    def __init__(self, pid: int, folder: str, delivery: Delivery, seconds: float) -> None:
+        self.pid, self.folder, self.delivery, self.seconds = pid, folder, delivery, seconds
         self.cell: Frame | None = None
         self.stopwatch = _Stopwatch(pid)
         self.next_look = TICK
@@ -91,6 +92,8 @@ class Watchdog:
             return "time"
         if watch.thread_count > limits.THREADS:
             return "threads"
-        if scratch.is_overfull(self.folder, len(self.files), sum(map(len, self.files.values()))):
+        files, data = self.delivery.files, self.delivery.data
+        copied = sum(map(os.path.getsize, data.values())) if sys.platform == "win32" else 0
+        if scratch.is_overfull(self.folder, len(files) + len(data), sum(map(len, files.values())) + copied):
             return "files"
         return None

@@ -32,13 +32,19 @@ class _Stopped(Exception):
 
 
 class Worker:
-    def __init__(self, process: Process, cancel: Event) -> None:
+    def __init__(self, process: Process, cancel: Event, copies: dict[str, bytes]) -> None:
         self.process, self.cancel = process, cancel
+        self.copies = copies  # what this worker reads in place of the lesson's large files, if not those
         self.buffer = bytearray()
         self.delivery: wire.Delivery | None = None
         self.ready: wire.Ready | None = None
         self.bytes_left = 0
         self.seconds_used = 0.0  # by the last probe, without waits for a processor
+
+    def send(self, job: wire.Job) -> None:
+        if job.delivery and self.copies:
+            job = replace(job, delivery=replace(job.delivery, data=self.copies))
+        self.process.send(wire.frame(job))
 
     def greet(self) -> wire.Ready:
         """The answer to the first delivery."""
@@ -54,17 +60,17 @@ class Worker:
         """One observation per trial, or fewer when the last has a failure that ends the probe."""
         before, self.delivery = self.delivery, delivery
         code = wire.compile_check(probe.code) if isinstance(probe, Evaluate) else b""
-        self.process.send(wire.frame(wire.Job(None if delivery is before else delivery, probe, code, seconds, skipped)))
+        self.send(wire.Job(None if delivery is before else delivery, probe, code, seconds, skipped))
         pid, files = self.greet().pid, delivery.files
         self.bytes_left = budget
         count = _observations_of(probe)
         seen: list[Observation] = []
-        watchdog = Watchdog(pid, self.process.folder, files, seconds)
+        watchdog = Watchdog(pid, self.process.folder, delivery, seconds)
         try:
             if before is not None and delivery is not before:
                 # A variant of the program before may bring a library, whose import is not on the clock.
                 is_slow = delivery.libraries != before.libraries
-                self._frame(Watchdog(pid, self.process.folder, files, _START_SECONDS) if is_slow else watchdog)
+                self._frame(Watchdog(pid, self.process.folder, delivery, _START_SECONDS) if is_slow else watchdog)
                 watchdog.enter_cell(None)
             while len(seen) < count and not (seen and _is_last(seen[-1], probe)):
                 reply = wire.decode_reply(self._frame(watchdog))
@@ -84,7 +90,7 @@ class Worker:
     def _trusted_frame(self) -> bytearray:
         self.bytes_left = 1 << 20
         try:
-            return self._frame(Watchdog(0, self.process.folder, {}, _START_SECONDS), only_time=True)
+            return self._frame(Watchdog(0, self.process.folder, wire.NOTHING, _START_SECONDS), only_time=True)
         except _Stopped:
             words = (self._leftovers() + self.process.last_words()).strip().splitlines()
             raise LearnError(f"Could not start Python to run the code: {(words or ['it ended'])[-1]}") from None

@@ -6,11 +6,16 @@ from zlib import crc32
 from checks.cells import is_notebook
 from checks.observation import Files
 from grader.course.found import Unusable
+from grader.course.lesson_files import DataFile, checksum
 from grader.course.reader import read_lesson
 from grader.course.submission import Submission, from_path
 from grader.storage import write_atomically
+from grader.student.data_files import hand_out, is_copy, set_aside
 from grader.student.history import History
 from grader.student.workspace import Workspace, not_started
+
+_UPDATED = "The starter {} has changed. You had not edited it, so you now have the new one."
+_OUTDATED = "The starter {} has changed since you began. Your file is untouched; `learn reset` gives the new one."
 
 
 class LessonFolder:
@@ -35,12 +40,30 @@ class LessonFolder:
                 write_atomically(self.path / name, content)
             elif own is not None and own != content and handed_out.get(name) == crc32(own):
                 self.replace({name: content}, "before-update")
-                notes.append(f"The starter {name} has changed. You had not edited it, so you now have the new one.")
+                notes.append(_UPDATED.format(name))
             elif own != content and name in handed_out:
                 continue
             handed_out[name] = crc32(content)
+        notes += self._lay_out_data(handed_out)
         self.workspace.open(self.lesson.id)
         self.workspace.remember(f"{self.facts}/starter", handed_out)
+        return notes
+
+    def _lay_out_data(self, handed_out: dict[str, object]) -> list[str]:
+        notes = []
+        for name, data in self.lesson.data.items():
+            path = self.path / name
+            if path.is_symlink() or (path.exists() and is_copy(data, path) and name in handed_out):
+                continue
+            if not path.exists():
+                hand_out(data, path)
+            elif handed_out.get(name) == checksum(DataFile.at(path)):
+                hand_out(data, path)
+                notes.append(_UPDATED.format(name))
+            elif name in handed_out:
+                notes += [_OUTDATED.format(name)] if handed_out[name] != checksum(data) else []
+                continue
+            handed_out[name] = checksum(data)
         return notes
 
     def outdated(self) -> list[str]:
@@ -48,7 +71,7 @@ class LessonFolder:
         handed_out = self._handed_out()
         changed = [name for name, new in self.starter.items() if handed_out.get(name) not in (None, crc32(new))]
         return [
-            f"The starter {name} has changed since you began. Your file is untouched; `learn reset` gives the new one."
+            _OUTDATED.format(name)
             for name, own in self.read(changed).items()
             if crc32(own) != handed_out[name] and own != self.starter[name]
         ]
@@ -95,6 +118,10 @@ class LessonFolder:
     def reset(self) -> None:
         self.replace(self.starter, "before-reset")
         self.lay_out()
+        for name, data in self.lesson.data.items():
+            if (path := self.path / name).exists() and not is_copy(data, path):
+                self.workspace.warn(f"Your {name} is too large for the history, and is now {set_aside(path).name}.")
+                self.lay_out()
         self.step = 1
         self.workspace.remember(f"{self.facts}/done", False)
         for step in range(1, len(self.lesson.spec.steps) + 1):

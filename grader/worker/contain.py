@@ -3,6 +3,7 @@
 import errno
 import os
 import sys
+from collections.abc import Collection
 from contextlib import suppress
 from types import ModuleType
 from typing import Any
@@ -30,6 +31,7 @@ class Walls:
         self.setup = setup
         self.folder = os.getcwd()
         self.extra = [os.fsdecode(setup.plotting_cache)] if setup.plotting_cache else []
+        self.data: list[str] = []
         self.rules: int | None = None
         self.uses_left = 0
         self.filter: Any = None
@@ -78,16 +80,20 @@ class Walls:
             listed, read = readable.readable(self.extra, map(os.fsdecode, self.setup.forbidden))
             self.rules, self.uses_left = landlock.ruleset(self.version), _WORKERS_PER_RULESET
             grants = [(path, landlock.READ_DIR) for path in listed] + [(path, landlock.READ) for path in read]
+            grants += [(path, landlock.READ_FILE) for path in self.data]
             for path, rights in (*grants, (os.devnull, landlock.WRITE), (self.folder, landlock.WRITE)):
                 if (handle := landlock.grant(self.rules, self.version, path, rights)) is not None:
                     os.close(handle)
         self.uses_left -= 1
 
-    def enter(self) -> tuple[str, ...]:
+    def enter(self, data: Collection[bytes]) -> tuple[str, ...]:
         """Confine this process for good, and return what is missing from full containment."""
         if sys.platform == "win32":
             return tuple(self.gaps)  # The judge sets Windows' limits from outside.
-        if self.rules is None:
+        if data:
+            # The launcher's rules are shared with later workers, which must not inherit a right to private data.
+            self.data, self.uses_left = list(map(os.fsdecode, data)), 0
+        if data or self.rules is None:
             self.prepare()
         if self.setup.user is not None:
             os.setgroups([])
@@ -125,7 +131,7 @@ class Walls:
         """The filter ignores every change of mode, owner or times. Outside the folder, the code is told so."""
         if not isinstance(arguments[0], int):
             path = os.path.realpath(os.fsdecode(arguments[0]))
-            if not f"{path}/".startswith(f"{self.folder}/"):
+            if not f"{path}/".startswith(f"{self.folder}/") and path not in self.data:
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
 
 

@@ -71,7 +71,9 @@ class Obstacles:
         elif event == "socket.getaddrinfo":
             self._note(_NETWORK, caller)
         elif (is_own or event != "open") and isinstance(target, str | bytes | os.PathLike):
-            path, is_writing = os.fsdecode(target), event != "open" or arguments[2] & (os.O_WRONLY | os.O_RDWR)
+            path = os.fsdecode(target)
+            # SQLite only reads a database that is one of the lesson's large files.
+            is_writing = arguments[2] & (os.O_WRONLY | os.O_RDWR) if event == "open" else not os.path.islink(path)
             if self._is_closed(path) and (is_writing or not _can_read(path)):
                 self._note(_outside(path), caller)
 

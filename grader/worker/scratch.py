@@ -5,6 +5,7 @@ from itertools import count
 
 from checks.observation import Files
 from grader import limits
+from grader.worker.links import Links
 
 _COMPARED_UP_TO = 64 * 1024
 
@@ -15,13 +16,15 @@ class Scratch:
     def __init__(self, folder: str) -> None:
         self.folder = folder
         self.files: Files = {}
+        self.links = Links(folder)
         self.subfolders: set[str] = set()
         self.stamps: dict[str, tuple[int, int, int]] = {}  # of large files, which are not read back
 
     def use(self, files: Files) -> None:
-        self.stamps = {name: stamp for name, stamp in self.stamps.items() if files.get(name) == self.files[name]}
+        self.stamps = {name: stamp for name, stamp in self.stamps.items() if files.get(name) == self.files.get(name)}
         self.files = files
-        self.subfolders = {name[:end] for name in files for end, letter in enumerate(name) if letter == "/"}
+        names = (*files, *self.links.targets)
+        self.subfolders = {name[:end] for name in names for end, letter in enumerate(name) if letter == "/"}
         self.restore()
 
     def add(self, files: Files) -> None:
@@ -46,7 +49,7 @@ class Scratch:
             for entry in list(os.scandir(folder)):
                 name = prefix + entry.name
                 if not entry.is_dir(follow_symlinks=False):
-                    if entry.is_file(follow_symlinks=False) and self._is_intact(name, entry.path):
+                    if self._is_intact(name, entry):
                         intact.add(name)
                     else:
                         os.unlink(entry.path)
@@ -58,22 +61,29 @@ class Scratch:
             path = self._write(name, self.files[name])
             if len(self.files[name]) > _COMPARED_UP_TO:
                 self.stamps[name] = _stamp(path)
+        for name in self.links.targets.keys() - intact:
+            self.links.make(name, path := self._place_for(name))
+            self.stamps[name] = _stamp(path)
 
-    def _is_intact(self, name: str, path: str) -> bool:
+    def _is_intact(self, name: str, entry: os.DirEntry[str]) -> bool:
+        if not entry.is_file(follow_symlinks=False):
+            return self.links.is_link(name, entry.path)
         content = self.files.get(name)
-        if content is None:
-            return False
-        if len(content) > _COMPARED_UP_TO:
-            return self.stamps.get(name) == _stamp(path)
+        if content is None or len(content) > _COMPARED_UP_TO:
+            return self.stamps.get(name) == _stamp(entry.path)
         try:
-            return read_bytes(path, len(content) + 1) == content
+            return read_bytes(entry.path, len(content) + 1) == content
         except OSError:
             return False
 
-    def _write(self, name: str, content: bytes) -> str:
+    def _place_for(self, name: str) -> str:
         path = os.path.join(self.folder, name)
         if "/" in name:
             os.makedirs(os.path.dirname(path), exist_ok=True)
+        return path
+
+    def _write(self, name: str, content: bytes) -> str:
+        path = self._place_for(name)
         with open(path, "wb") as file:
             file.write(content)
         return path

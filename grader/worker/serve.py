@@ -111,13 +111,14 @@ class Server:
         libraries = delivery.libraries
         if self.gaps is None:
             self.preload(libraries.trusted, are_trusted=True)
-            self.gaps = self.walls.enter()
+            self.gaps = self.walls.enter(delivery.data.values())
             self.program.obstacles.is_walled = self.walls.are_up
             self.preload(libraries.others, are_trusted=False)
             self.walls.limit_memory()
         else:
             self.preload(libraries.trusted + libraries.others, are_trusted=False)
         self.executor.open_notebook = None
+        self.program.scratch.links.use(delivery.data)
         try:
             self.program.use(delivery.files)
         except OSError as error:

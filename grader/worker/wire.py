@@ -41,6 +41,10 @@ class Delivery(Struct, frozen=True):
 
     files: Files
     libraries: Libraries
+    data: dict[str, bytes] = {}  # the path of each large file. A worker may read only those of its first delivery
+
+
+NOTHING = Delivery({}, Libraries())
 
 
 class Job(Struct, frozen=True, omit_defaults=True):

@@ -67,8 +67,8 @@ def is_inside(folder: Path, name: str) -> bool:
 def read_file(folder: Path, name: str) -> bytes:
     if not is_inside(folder, name):
         raise LearnError(f"{name} is outside {folder}. Copy the file into that folder, and name it there.")
-    if (folder / name).stat().st_size > limits.FILE_SIZE:
-        raise LearnError(f"{folder / name} is over {limits.FILE_SIZE // limits.MB} MB, the most that a lesson takes.")
+    if (folder / name).stat().st_size > limits.DATA_FILE_SIZE:
+        raise LearnError(f"{folder / name} is over 1 GB, the most that a lesson takes.")
     return (folder / name).read_bytes()
 
 

@@ -23,7 +23,7 @@ class Roster(Struct, frozen=True):
 
 
 def read_roster(entries: list[Found], lesson: Lesson, source: Path) -> Roster:
-    lesson_names = {posixpath.basename(name) for name in lesson.starter}
+    lesson_names = {posixpath.basename(name) for name in lesson.starter_names()}
     level = _class_level(top_level(entries), lesson_names, source)
     layout = _layout(level)
     hand_ins: list[HandIn] = []

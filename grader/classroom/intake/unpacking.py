@@ -25,7 +25,7 @@ _COPY_MARK = re.compile(r"(-\d+|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?\(\
 
 def unpack(lesson: Lesson, files: Iterable[Found]) -> Submission:
     """Raises Unusable. The work is `missing` only when nothing that was handed in could hold it."""
-    reader = _Reader()
+    reader = _Reader(MOST_BYTES + sum(data.size for data in lesson.data.values()))  # A zip may hold the lesson's data.
     found = list(reader.expand(files))
     try:
         submission = assemble(lesson, found)
@@ -50,7 +50,7 @@ def without_copy_mark(path: str) -> str:
 
 def _own(lesson: Lesson, files: Iterable[Found]) -> list[str]:
     """The names of the files that did not come with the lesson."""
-    given = set(map(posixpath.basename, lesson.starter))
+    given = set(map(posixpath.basename, lesson.starter_names()))
     return [name for file in files if (name := posixpath.basename(file.path)) and name not in given]
 
 
@@ -74,8 +74,9 @@ def _refuse_rival_helpers(lesson: Lesson, submission: Submission, found: list[Fo
 class _Reader:
     """Reads each file at most once, within one allowance for the whole submission."""
 
-    def __init__(self) -> None:
-        self.bytes_left, self.files_left = MOST_BYTES, MOST_ZIPPED_FILES
+    def __init__(self, most_bytes: int) -> None:
+        self.most_bytes = self.bytes_left = most_bytes
+        self.files_left = MOST_ZIPPED_FILES
         self.contents: dict[Found, bytes] = {}
         self.unopened: list[str] = []
 
@@ -106,7 +107,7 @@ class _Reader:
     def _read(self, file: Found) -> bytes:
         if file not in self.contents:
             if file.size > self.bytes_left:
-                raise OSError(f"it takes the submission past the limit of {MOST_BYTES // MB} MB")
+                raise OSError(f"it takes the submission past the limit of {self.most_bytes // MB} MB")
             self.bytes_left -= file.size
             self.contents[file] = file.read()
         return self.contents[file]

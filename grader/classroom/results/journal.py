@@ -8,7 +8,7 @@ from typing import BinaryIO, Literal
 
 import msgspec
 
-from grader.classroom.package import lesson_files
+from grader.classroom.package import lesson_version
 from grader.course.model import Lesson
 from grader.judge.cache import machine_state
 from grader.judge.libraries import LessonLibraries
@@ -47,7 +47,7 @@ def digest(value: object) -> str:
 
 def basis_of(lesson: Lesson, seed: int, gaps: tuple[str, ...]) -> str:
     """A digest of all that decides a report, other than the submission."""
-    return digest([lesson_files(lesson), seed, gaps, machine_state(LessonLibraries(lesson).all)])
+    return digest([lesson_version(lesson), seed, gaps, machine_state(LessonLibraries(lesson).all)])
 
 
 @contextmanager

@@ -1,10 +1,10 @@
 """`learn gradescope`: the autograder's zip."""
 
-import io
 import posixpath
 import stat
 import zipfile
 from pathlib import Path
+from typing import BinaryIO
 
 import msgspec
 
@@ -12,12 +12,12 @@ from checks.observation import Files
 from grader.classroom.engine import instructors_lesson, start_engine
 from grader.classroom.lms.gradescope import autograder
 from grader.classroom.lms.gradescope.requirements import requirements_of
-from grader.classroom.package import engine_files, lesson_files
+from grader.classroom.package import engine_files, lesson_data, lesson_files
 from grader.classroom.seed import class_seed
 from grader.course.catalog import Course
 from grader.course.model import Lesson
 from grader.errors import LearnError
-from grader.storage import write_atomically
+from grader.storage import replacing
 from grader.terminal.console import plain, say
 
 _SCRIPTS = {"setup.sh": "setup.sh", "run_autograder": "run_autograder.sh"}
@@ -30,7 +30,9 @@ def write_autograder(course: Course, name: str, out: Path, seed: int | None) -> 
     seed = class_seed(seed)
     start_engine(lesson, seed, [course.folder])  # It refuses a lesson whose solution does not pass.
     requirements, unknown = requirements_of(lesson)
-    write_atomically(out, _zipped(_contents(lesson, seed, requirements)))
+    files = _contents(lesson, seed, requirements)
+    with replacing(out) as file:
+        _write_zip(file, files, lesson)
     if unknown:
         warning = f"The lesson imports {', '.join(unknown)}, which no installed library provides."
         say(plain(f"{warning} If grading needs it, add its library to requirements.txt in the zip.", "yellow"))
@@ -60,12 +62,12 @@ def _contents(lesson: Lesson, seed: int, requirements: list[str]) -> Files:
     return files
 
 
-def _zipped(files: Files) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
+def _write_zip(file: BinaryIO, files: Files, lesson: Lesson) -> None:
+    with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
         for name, content in files.items():
             member = zipfile.ZipInfo(name)
             member.create_system = 3  # Unix, so that the mode counts.
             member.external_attr = (stat.S_IFREG | (0o755 if name in _SCRIPTS else 0o644)) << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+        for name, data in lesson_data(lesson).items():
+            archive.write(data.path, f"course/{lesson.id}/{name}", zipfile.ZIP_DEFLATED, compresslevel=1)

@@ -87,8 +87,10 @@ def quantities(value: Value, place: str = "") -> Quantities:
     if isinstance(value, int | float):
         yield place, [value]
     elif isinstance(value, Array):
-        yield place, value.numbers()
-    elif isinstance(value, Group) and not _has_no_numbers(value):
+        yield place, value.view()
+    elif isinstance(value, Group) and (numbers := _numbers_in_column(value)) is not None:
+        yield from [(place, numbers)] if numbers else ()
+    elif isinstance(value, Group):
         for key, item in value.pairs().items() if value.is_keyed else enumerate(value.items):
             yield from quantities(item, place_within(place, value, key))
 
@@ -106,7 +108,7 @@ def noise_ceiling(found: Quantities, surroundings: float, bits: int) -> float:
 
 
 def has_small(found: Quantities, ceiling: float) -> bool:
-    return any(0 < abs(n) < ceiling and isinstance(n, float) for _, numbers in found for n in numbers)
+    return any(n and isinstance(n, float) for _, numbers in found for n in numbers if -ceiling < n < ceiling)
 
 
 def noise_between(first: Quantities, second: Quantities | None, ceiling: float) -> dict[str, float]:
@@ -141,17 +143,20 @@ def narrowest(values: Iterable[Value], *, may_be_half: bool = False) -> int:
     results can look like float16's, so that is guessed only on request.
     """
     bits = 64
-    floats: defaultdict[str, list[float]] = defaultdict(list)
+    samples: defaultdict[str, list[float]] = defaultdict(list)
     for value in values:
         for array in _float_arrays(value):
             bits = min(bits, int(array.dtype.removeprefix("float")))
         for place, numbers in quantities(value):
-            floats[place] += (n for n in _sample(numbers) if isinstance(n, float) and 0 < abs(n) < math.inf)
-    for numbers in floats.values():
+            samples[place] += _sample(numbers)
+    for sample in samples.values():
+        if any(_significant_bits(n) > 24 for n in _floats(sample)):
+            continue
+        numbers = list(_floats(sample))
         lengths = list(map(_significant_bits, numbers))
         # Halves and quarters have few digits, and rounding noise has few bits.
         long = [n for n, length in zip(numbers, lengths, strict=True) if length >= 18 and float(f"{n:.11g}") != n]
-        if long and max(lengths) <= 24:
+        if long:
             bits = min(bits, 32)
         fractions = {n for n, length in zip(numbers, lengths, strict=True) if length >= 9 and n % 0.125}
         if may_be_half and len(fractions) >= 3 and max(lengths) <= 11:
@@ -159,18 +164,28 @@ def narrowest(values: Iterable[Value], *, may_be_half: bool = False) -> int:
     return bits
 
 
+def _floats(numbers: Iterable[float]) -> Iterator[float]:
+    return (n for n in numbers if isinstance(n, float) and 0 < abs(n) < math.inf)
+
+
 def _float_arrays(value: Value) -> Iterator[Array]:
     if isinstance(value, Array) and value.dtype.startswith("float"):
         yield value
-    elif isinstance(value, Group) and not _has_no_numbers(value):
+    elif isinstance(value, Group) and _numbers_in_column(value) is None:
         for item in value.items:
             if isinstance(item, Array | Group):
                 yield from _float_arrays(item)
 
 
-def _has_no_numbers(group: Group) -> bool:
-    """A quick way past a table's long columns of text or dates."""
-    return group.kind == "array" and _NO_NUMBERS.issuperset(map(type, group.items))
+def _numbers_in_column(group: Group) -> list[float] | None:
+    """A quick way through a table's long columns of text, dates or numbers with gaps. None for any other group."""
+    if group.kind != "array" or len(group.items) < _SAMPLE:
+        return None
+    types = set(map(type, group.items))
+    if types <= _NO_NUMBERS:
+        return []
+    is_flat = types <= _NO_NUMBERS | {int, float, bool}
+    return [cell for cell in group.items if isinstance(cell, (int, float))] if is_flat else None
 
 
 def _significant_bits(number: float) -> int:

@@ -1,17 +1,19 @@
 """Whether two values are the same answer, and where and how they first differ."""
 
 import math
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from checks.closeness import Closeness, place_within
-from checks.tables import COLUMNS, INDEX, columns_of, in_sorted_order, is_missing, row_count
-from checks.values import Array, Group, Other, Value, entries, grid, is_sequence, length, parts
+from checks.tables import COLUMNS, INDEX, columns_of, in_sorted_order, is_missing, row_count, whole_columns
+from checks.values import Array, Group, Other, Value, entries, grid, is_large, is_sequence, length, parts
 
 USUAL = Closeness()
-_MOST_ROWS_TO_SORT = 10_000
+_Pairs = Iterable[tuple[int, tuple[float, float]]]  # your entry and the wanted one, by position
+_FEW_ROWS = 10_000  # Python sorts these in less time than numpy takes to load
 
 
 class Difference(Struct, frozen=True):
@@ -83,28 +85,38 @@ def _table_difference(yours: Group, wanted: Group, closeness: Closeness, place: 
         return Difference("keys", yours, wanted)
     if length(own.get(INDEX)) != length(needed.get(INDEX)):
         return Difference("shape", yours, wanted)
+    in_bulk = is_large(wanted)
     for key in sorted(needed, key=lambda key: (key == COLUMNS, key == INDEX)):
-        if found := _column_difference(own[key], needed[key], closeness, place_within(place, wanted, key)):
+        if found := _column_difference(own[key], needed[key], closeness, place_within(place, wanted, key), in_bulk):
             return replace(found, path=(key, *found.path))
     return None
 
 
 def has_rows_in_another_order(yours: Group, wanted: Group, closeness: Closeness = USUAL) -> bool:
     """For tables that differ in a cell."""
-    if row_count(wanted) > _MOST_ROWS_TO_SORT:
-        return False
-    labels = list(columns_of(wanted))
+    labels, rows = list(columns_of(wanted)), row_count(wanted)
     # An index that only counts the rows says nothing about which row is which.
-    if entries(wanted.pairs().get(INDEX)) != list(range(row_count(wanted))):
+    if entries(wanted.pairs().get(INDEX)) != list(range(rows)):
         labels.append(INDEX)
-    return same(in_sorted_order(yours, labels), in_sorted_order(wanted, labels), closeness)
+    if rows <= _FEW_ROWS and not is_large(wanted):
+        return same(in_sorted_order(yours, labels), in_sorted_order(wanted, labels), closeness)
+    from checks.bulk import lined_up
+
+    own, needed = whole_columns(yours, labels, rows), whole_columns(wanted, labels, rows)
+    return len(own) == len(needed) == len(labels) and not any(
+        _column_difference(a, b, closeness, place_within("", wanted, label), in_bulk=True)
+        for label, a, b in zip(labels, lined_up(own, needed, rows), needed, strict=True)
+    )
 
 
-def _column_difference(yours: Value, wanted: Value, closeness: Closeness, place: str) -> Difference | None:
+def _column_difference(
+    yours: Value, wanted: Value, closeness: Closeness, place: str, in_bulk: bool
+) -> Difference | None:
     if yours == wanted:
         return None
-    are_numbers = isinstance(yours, Array) and isinstance(wanted, Array)
-    if are_numbers or not isinstance(yours, Array | Group) or not isinstance(wanted, Array | Group):
+    if isinstance(yours, Array) and isinstance(wanted, Array):
+        return _array_difference(yours, wanted, closeness, place, in_bulk)
+    if not isinstance(yours, Array | Group) or not isinstance(wanted, Array | Group):
         return difference(yours, wanted, closeness, place)
     if length(yours) != length(wanted) or length(wanted) is None:
         return Difference("shape", yours, wanted)
@@ -126,14 +138,16 @@ def _day(cell: Value) -> Value:
 def _sequence_difference(
     yours: Array | Group, wanted: Array | Group, closeness: Closeness, place: str
 ) -> Difference | None:
+    if isinstance(yours, Array) and isinstance(wanted, Array):
+        return _array_difference(yours, wanted, closeness, place, is_large(wanted))
     has_array = isinstance(yours, Array) or isinstance(wanted, Array)
     if has_array and (own := grid(yours)) and (needed := grid(wanted)):
-        if not own[1] and Group in (type(yours), type(wanted)) and _up_to_zero(own[0]) == _up_to_zero(needed[0]):
+        if not own[1] and _up_to_zero(own[0]) == _up_to_zero(needed[0]):
             return None
         if own[0] != needed[0]:
             return Difference("shape", yours, wanted)
         if isinstance(wanted, Array):
-            return _entry_difference(own[1], needed[1], wanted.shape, closeness, place)
+            return _entry_difference(enumerate(zip(own[1], needed[1], strict=True)), wanted.shape, closeness, place)
     if len(parts(yours)) != len(parts(wanted)):
         return Difference("shape", yours, wanted)
     return _part_difference(dict(enumerate(parts(yours))), wanted, closeness, place)
@@ -144,11 +158,25 @@ def _up_to_zero(shape: tuple[int, ...]) -> tuple[int, ...]:
     return shape[: shape.index(0) + 1] if 0 in shape else shape
 
 
-def _entry_difference(
-    yours: list[float], wanted: list[float], shape: tuple[int, ...], closeness: Closeness, place: str
+def _array_difference(
+    yours: Array, wanted: Array, closeness: Closeness, place: str, in_bulk: bool
 ) -> Difference | None:
+    if yours.shape != wanted.shape:
+        return Difference("shape", yours, wanted)
+    pairs: _Pairs
+    if in_bulk:
+        from checks.bulk import doubtful_positions
+
+        positions = doubtful_positions(yours, wanted, 10.0**-closeness.digits, closeness.slack)
+        pairs = ((position, (yours.entry(position), wanted.entry(position))) for position in positions)
+    else:
+        pairs = enumerate(zip(yours.numbers(), wanted.numbers(), strict=True))
+    return _entry_difference(pairs, wanted.shape, closeness, place)
+
+
+def _entry_difference(pairs: _Pairs, shape: tuple[int, ...], closeness: Closeness, place: str) -> Difference | None:
     share = 10.0**-closeness.digits
-    for position, (a, b) in enumerate(zip(yours, wanted, strict=True)):
+    for position, (a, b) in pairs:
         # The first test only saves time: it is the least that `holds` allows a float.
         if a == b or (type(b) is float and abs(a - b) < share * abs(b)) or closeness.holds(a, b, place):
             continue

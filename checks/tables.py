@@ -26,8 +26,14 @@ def cell_at(column: Value, row: int) -> Value:
     if not isinstance(column, Array | Group) or row >= (length(column) or 0):
         return None
     if isinstance(column, Array) and len(column.shape) == 1:
-        return Array((1,), column.dtype, column.data[8 * row : 8 * row + 8]).numbers()[0]
+        return column.entry(row)
     return parts(column)[row]
+
+
+def whole_columns(table: Group, labels: list[Value], rows: int) -> list[Array | Group]:
+    """Those of these labels that have one cell in each row."""
+    columns = (column for column in map(table.pairs().get, labels) if isinstance(column, Array | Group))
+    return [c for c in columns if length(c) == rows and (isinstance(c, Group) or len(c.shape) == 1)]
 
 
 def in_sorted_order(table: Group, labels: list[Value]) -> Group:

@@ -4,7 +4,7 @@ Nothing here needs numpy, so the judge starts without paying for it.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 MAX_DEPTH = 40
 MAX_ITEMS = 5_000_000
 MAX_YIELDED = 1000  # of an iterator, which may never end
+_LARGE = 200_000  # entries
 
 
 class Array(Struct, frozen=True, array_like=True, tag="array"):
@@ -27,11 +28,15 @@ class Array(Struct, frozen=True, array_like=True, tag="array"):
         if math.prod(side or 1 for side in self.shape) > MAX_ITEMS:
             raise ValueError("the array is too large")
 
+    def view(self) -> Sequence[float]:
+        """The entries without a copy, and with bools as 0 and 1."""
+        return memoryview(self.data).cast("d") if self.dtype.startswith("float") else memoryview(self.data).cast("q")
+
     def numbers(self) -> list[float]:
-        view = memoryview(self.data)
-        if self.dtype.startswith("float"):
-            return list(view.cast("d"))
-        return list(map(bool, view.cast("q")) if self.dtype == "bool" else view.cast("q"))
+        return list(map(bool, self.view()) if self.dtype == "bool" else self.view())
+
+    def entry(self, position: int) -> float:
+        return bool(self.view()[position]) if self.dtype == "bool" else self.view()[position]
 
 
 class Group(Struct, frozen=True, array_like=True, tag="group"):
@@ -179,10 +184,23 @@ def length(value: Value) -> int | None:
     return len(value.items) if isinstance(value, Group) and is_sequence(value) else None
 
 
+def is_large(value: Value) -> bool:
+    """Whether going through its entries one by one takes longer than importing numpy."""
+    return _count(value) >= _LARGE
+
+
+def _count(value: Value) -> int:
+    if isinstance(value, Group):
+        return len(value.items) if value.kind == "array" else sum(map(_count, value.items))
+    return len(value.data) // 8 if isinstance(value, Array) else 1
+
+
 def size(value: Value) -> int:
     """How many things a reader has to take in."""
     if isinstance(value, Array):
         return len(value.data) // 8
     if isinstance(value, Group):
+        if value.kind == "array" and set(map(type, value.items)) == {str}:  # This only saves time.
+            return sum(map(len, value.items))  # type: ignore[arg-type]
         return sum([1 if type(item) is float else size(item) for item in value.items])
     return len(value) if isinstance(value, str) else 1

@@ -10,6 +10,7 @@ from msgspec.structs import astuple, replace
 
 from checks.base import Trial
 from checks.observation import Frame
+from checks.values import is_large
 from grader.diagnose.absence import explain_absence, missing_part
 from grader.diagnose.climb import Climb, Repair
 from grader.diagnose.diagnosis import Diagnosis
@@ -50,6 +51,8 @@ def as_observed(attempt: Attempt, diagnosis: Diagnosis | None = None) -> Explana
 
 def explain(attempt: Attempt, peers: list[Attempt]) -> Explanation:
     """Much of a class hands in the same wrong code under other comments, so each is searched once."""
+    if is_large(attempt.smallest.wanted):  # A class's worth of these would fill the memory.
+        return _Search(attempt, peers).explanation()
     files = attempt.program.own_files(also="")
     code = [
         (name, _COMMENT.sub(rb"\1", text).rstrip() if name.endswith(".py") else text) for name, text in files.items()
@@ -58,8 +61,7 @@ def explain(attempt: Attempt, peers: list[Attempt]) -> Explanation:
     key, known = blake2b(encode((code, outcome))).digest(), _remembered.setdefault(attempt.reference, {})
     if key in known:
         return known[key]
-    search = _Search(attempt, peers)
-    found = Explanation(search.diagnose(), search.trial, search.sample)
+    found = _Search(attempt, peers).explanation()
     # One student's comment must never be quoted to another.
     if len(known) < _MOST_REMEMBERED and not (found.diagnosis and "#" in found.diagnosis.text):
         known[key] = found
@@ -71,7 +73,10 @@ class _Search:
         self.attempt, self.peers, self.climb = attempt, peers, Climb(attempt, peers)
         _, self.trial, self.sample = astuple(as_observed(attempt))
 
-    def diagnose(self) -> Diagnosis | None:
+    def explanation(self) -> Explanation:
+        return Explanation(self._diagnose(), self.trial, self.sample)
+
+    def _diagnose(self) -> Diagnosis | None:
         attempt, failure = self.attempt, self.attempt.failure
         number = known_mistake(attempt, self.peers)
         say = "" if number is None else attempt.reference.says[number].strip()
@@ -81,7 +86,11 @@ class _Search:
             return _in_the_authors_words(explain_syntax(failure, attempt.program.files), say)
         absence = explain_absence(attempt)
         is_settled = absence and absence.line and (say or absence.kind not in _MAY_HAVE_A_DEEPER_CAUSE)
-        evidence = None if is_settled else gather(attempt, self.peers, only_smallest=bool(say))
+        evidence = (
+            None
+            if is_settled or self._has_only_large_results()
+            else gather(attempt, self.peers, only_smallest=bool(say))
+        )
         if evidence is None:
             return _in_the_authors_words(absence or self._from_symptoms(attempt.trials), say)
         self._show(evidence)
@@ -104,6 +113,15 @@ class _Search:
         self.trial, self.sample = shown
         return found
 
+    def _has_only_large_results(self) -> bool:
+        attempt = self.attempt
+        same_code = attempt, *filter(attempt.tests_the_same_code, self.peers)
+        small_cases = (attempt.reference.small_case(one.index, attempt.program.sandbox) for one in same_code)
+        has_small = (
+            case or not is_large(one.smallest.wanted) for one, case in zip(same_code, small_cases, strict=True)
+        )
+        return _is_too_large_to_search(self.trial) and not any(has_small)
+
     def _show(self, evidence: Evidence) -> None:
         if not is_endless(smallest := evidence.trials[evidence.failing[0]]):
             self.trial, self.sample = smallest, evidence.samples[evidence.failing[0]]
@@ -112,7 +130,7 @@ class _Search:
         failure = self.trial.seen.failure
         absence = None if (failure.frames if failure else missing_part(self.trial) is None) else absence
         traced = next(filter(None, (seen_in_trace(scene, evidence.traced) for scene in evidence.scenes)), None)
-        if repair := self.climb.repair(evidence):
+        if not _is_too_large_to_search(self.trial) and (repair := self.climb.repair(evidence)):
             return self._from_repair(repair, evidence, traced or absence)
         found = traced or absence or self._from_symptoms(self._of_the_same_check(evidence))
         if found is None and (condition := evidence.condition_for(evidence.failing)):
@@ -184,6 +202,11 @@ class _Search:
         elif not text and self.attempt.check.exact:
             text = explain_results(trial, trials, is_printed=self.attempt.check.reads_output)
         return Diagnosis(text, "unknown name" if failure and failure.kind in _NAME_ERRORS else "") if text else None
+
+
+def _is_too_large_to_search(trial: Trial) -> bool:
+    """Each edit that is tried would build such a result again, and have it compared."""
+    return trial.seen.failure is None and is_large(trial.yours) and is_large(trial.wanted)
 
 
 def _in_the_authors_words(found: Diagnosis | None, say: str) -> Diagnosis | None:

@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from checks.values import Array, Group, Value
+from checks.values import NUMBER_OR_NONE, Array, Group, Value
 
 Column = Array | Group
-_NUMBERS = {int, float, bool, type(None)}
 
 
 def doubtful_positions(yours: Array, wanted: Array, share: float, slack: float) -> Iterator[int]:
@@ -47,7 +46,7 @@ def _order(columns: Iterable[Column], rows: int) -> Any:
 
 def _rough(column: Column) -> Any:
     """Numbers without the digits that noise can change, and a stand-in for anything else."""
-    if isinstance(column, Group) and not _NUMBERS.issuperset(map(type, column.items)):
+    if isinstance(column, Group) and not NUMBER_OR_NONE.issuperset(map(type, column.items)):
         return np.fromiter(map(hash, column.items), np.int64)
     numbers = np.array(column.view() if isinstance(column, Array) else column.items, float)
     with np.errstate(all="ignore"):

@@ -7,11 +7,12 @@ in a result also has a floor, taken from the numbers that the solution gives the
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from checks.values import Array, Group, Other, Value
+from checks.values import NUMBER_OR_NONE, Array, Group, Other, Value
 
 DIGITS = 6
 Quantities = Iterable[tuple[str, Sequence[float]]]  # numbers, by their place in a result
@@ -171,7 +172,7 @@ def _floats(numbers: Iterable[float]) -> Iterator[float]:
 def _float_arrays(value: Value) -> Iterator[Array]:
     if isinstance(value, Array) and value.dtype.startswith("float"):
         yield value
-    elif isinstance(value, Group) and _numbers_in_column(value) is None:
+    elif isinstance(value, Group) and not (NUMBER_OR_NONE | _NO_NUMBERS).issuperset(map(type, value.items)):
         for item in value.items:
             if isinstance(item, Array | Group):
                 yield from _float_arrays(item)
@@ -184,8 +185,8 @@ def _numbers_in_column(group: Group) -> list[float] | None:
     types = set(map(type, group.items))
     if types <= _NO_NUMBERS:
         return []
-    is_flat = types <= _NO_NUMBERS | {int, float, bool}
-    return [cell for cell in group.items if isinstance(cell, (int, float))] if is_flat else None
+    cells: Sequence[Any] = group.items
+    return [cell for cell in cells if cell is not None] if types <= NUMBER_OR_NONE else None
 
 
 def _significant_bits(number: float) -> int:

@@ -13,7 +13,19 @@ from typing import Any
 import numpy as np
 
 from checks.adapters import Ready, adapt, properties
-from checks.values import MAX_DEPTH, MAX_ITEMS, MAX_YIELDED, MORE, Array, BuiltArray, BuiltGroup, Group, Other, Value
+from checks.values import (
+    MAX_DEPTH,
+    MAX_ITEMS,
+    MAX_YIELDED,
+    MORE,
+    NUMBER_OR_NONE,
+    Array,
+    BuiltArray,
+    BuiltGroup,
+    Group,
+    Other,
+    Value,
+)
 
 _INT64 = range(-(2**63), 2**63)
 _EXTRA_ITEMS = 200_000
@@ -162,9 +174,13 @@ class Converter:
             return Group("array", tuple([Other("datetime", text.replace("T", " ")) for text in texts]))
         if kind == "O" and array.ndim == 1 and depth < MAX_DEPTH and len(array) <= self.room:
             cells = array.tolist()
-            # This only saves time, on a table's columns of text.
-            if set(map(type, cells)) <= {str, type(None)} and (text := "".join(filter(None, cells))) == encodable(text):
-                self.spend(len(cells) + sum([len(cell) // 8 for cell in cells if cell]))
+            types = set(map(type, cells))
+            # These only save time, on a table's columns of numbers with gaps, and of text.
+            if types <= NUMBER_OR_NONE and _are_small(cells):
+                self.spend(len(cells))
+                return Group("array", tuple(cells))
+            if types <= {str, type(None)} and (text := "".join(filter(None, cells))) == encodable(text):
+                self.spend(len(cells) + int((np.fromiter(map(len, filter(None, cells)), int) // 8).sum()))
                 return Group("array", tuple(cells))
         if kind not in "biuf" or (array.dtype == np.uint64 and array.max(initial=0) >= 2**63):
             return Group("array", self.items(array, depth))
@@ -174,6 +190,13 @@ class Converter:
         stored = array.astype(np.float64 if kind == "f" else np.int64, copy=False)
         dtype = "bool" if kind == "b" else f"{_DTYPES[kind]}{8 * min(array.itemsize, 8)}"
         return Array(array.shape, dtype, stored.tobytes())
+
+
+def _are_small(cells: list[Any]) -> bool:
+    """Whether every number surely fits in 64 bits. With a NaN, the sum is one too."""
+    with suppress(OverflowError):
+        return bool(sum(map(abs, filter(None, cells))) < 2**62)
+    return False
 
 
 def _is_in_whole_seconds(moments: Any) -> bool:

@@ -90,6 +90,8 @@ class BuiltGroup(Group, frozen=True, tag="built group"):
 
 Value = None | bool | int | float | str | Array | Group | Other | BuiltArray | BuiltGroup
 _GROUPS = frozenset({Group, BuiltGroup})
+NUMBER_OR_NONE = frozenset({type(None), bool, int, float})
+_SIMPLE = NUMBER_OR_NONE | {str}
 MORE = Other("more", "...")
 Shape = tuple[int, ...]
 
@@ -103,30 +105,34 @@ def is_sequence(value: Value) -> bool:
     return isinstance(value, Array) or (isinstance(value, Group) and value.kind in ("list", "tuple", "array"))
 
 
-def walk(value: Value, depth: int = 0) -> Iterator[Value]:
-    """Yield the value and all that it contains. Raises ValueError past MAX_DEPTH."""
+def walk(value: Value, depth: int = 0, *, skim: bool = False) -> Iterator[Value]:
+    """Yield the value and all that it contains. Raises ValueError past MAX_DEPTH.
+
+    With `skim`, numbers, text and None may be left out.
+    """
     yield value
     if isinstance(value, Group):
         if depth >= MAX_DEPTH:
             raise ValueError("the value is nested too deeply")
-        if len(value.items) > 100 and _GROUPS.isdisjoint(map(type, value.items)):  # This only saves time.
-            yield from value.items
+        if len(value.items) > 100 and _GROUPS.isdisjoint(types := set(map(type, value.items))):  # This only saves time.
+            yield from () if skim and types <= _SIMPLE else value.items
             return
         for item in value.items:
             if isinstance(item, Group):
-                yield from walk(item, depth + 1)
+                yield from walk(item, depth + 1, skim=skim)
             else:
                 yield item
 
 
 def first_object(value: Value) -> str | None:
     """The type of the first thing in the value that is not plain data."""
-    return next(filter(None, map(class_of, walk(value))), None)
+    return next(filter(None, map(class_of, walk(value, skim=True))), None)
 
 
 def first_unbuilt(value: Value) -> str | None:
     """The type of the first thing in an input that a worker could not build again."""
-    return next((name for part in walk(value) if not isinstance(part, BuiltGroup) and (name := class_of(part))), None)
+    inner = walk(value, skim=True)
+    return next((name for part in inner if not isinstance(part, BuiltGroup) and (name := class_of(part))), None)
 
 
 def class_of(value: Value) -> str:
@@ -200,7 +206,11 @@ def size(value: Value) -> int:
     if isinstance(value, Array):
         return len(value.data) // 8
     if isinstance(value, Group):
-        if value.kind == "array" and set(map(type, value.items)) == {str}:  # This only saves time.
-            return sum(map(len, value.items))  # type: ignore[arg-type]
+        if value.kind == "array":  # This only saves time, on a table's long columns.
+            types = set(map(type, value.items))
+            if types == {str}:
+                return sum(map(len, value.items))  # type: ignore[arg-type]
+            if types <= {Other, *NUMBER_OR_NONE}:
+                return len(value.items)
         return sum([1 if type(item) is float else size(item) for item in value.items])
     return len(value) if isinstance(value, str) else 1

@@ -100,7 +100,9 @@ def test_a_database_can_be_changed_for_one_run(tmp_path):
     def ends():
         return sqlite3.connect('rows.db').execute('select count(*) from t').fetchone()[0]
     """
-    course = make_lesson(tmp_path / "course", YAML.replace("first()", "first(), expect: 2").replace("ends()", "ends(), expect: 1"), work)
+    course = make_lesson(
+        tmp_path / "course", YAML.replace("first()", "first(), expect: 2").replace("ends()", "ends(), expect: 1"), work
+    )
     with sqlite3.connect(course / "lesson-01/starter/rows.db") as db:
         db.execute("create table t as select zeroblob(2000000)")
     assert learn("--course", course, "check", "1", course / "lesson-01/solution", cwd=tmp_path).returncode == 0

@@ -115,3 +115,22 @@ def test_tensors(tmp_path):
     given = {"x": "torch.tensor(rng.normal(size=3), dtype=torch.float32, requires_grad=True)"}
     answers = {work.format("x * x * x"): ("1", "")}
     graded(tmp_path, [{"value": "slope(x)", "given": given, "trials": 3}], work.format("x**3"), answers)
+
+
+def test_large_tables(tmp_path):
+    pytest.importorskip("pandas")
+    work = """\
+import numpy as np, pandas as pd
+def table():
+    n = np.arange(70_000)
+    df = pd.DataFrame({{'word': np.array(['a', 'b'])[n % 2], 'n': n // 3, 'x': np.where(n % 9, n / 7, np.nan)}})
+    {}
+    return df
+"""
+    answers = {
+        work.format("df.x *= 1 + 1e-12; df.n *= 1.0"): ("1", ""),
+        work.format("df.loc[69_999, 'n'] += 1"): ("0", "row 69999, yours has 23334 and not 23333"),
+        work.format("df = df[::-1].reset_index(drop=True)"): ("0", "right but in another order"),
+        work.format("df.x += df.x * 1e-5"): ("0", "column `x`, row 1, yours has 0.14285857"),
+    }
+    graded(tmp_path, [{"value": "table()"}], work.format("pass"), answers)

@@ -39,7 +39,7 @@ def _trials(case: Case, seen: list[Observation], closeness: Closeness) -> list[T
 
 
 def require_comparable(case: Case) -> None:
-    for part in (part for wanted in case.wanted for part in walk(wanted.value)):
+    for part in (part for wanted in case.wanted for part in walk(wanted.value, skim=True)):
         if isinstance(part, Other) and part.kind == "object":
             raise _not_plain(part.text)
 

@@ -120,7 +120,7 @@ def decode_reply(body: bytes | bytearray) -> Progress | Observation:
         values += (value for step in seen.trace.steps for value in (step.result, *step.sets.values()))
         values += (value for failure in (seen.failure, seen.setback) if failure for value in failure.variables.values())
         for value in values:
-            for _ in walk(value):
+            for _ in walk(value, skim=True):
                 pass
     except (ValueError, RecursionError, MemoryError, msgspec.DecodeError) as error:
         raise BadReply from error

@@ -4,7 +4,7 @@ Nothing here needs numpy, so the judge starts without paying for it.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 MAX_DEPTH = 40
 MAX_ITEMS = 5_000_000
 MAX_YIELDED = 1000  # of an iterator, which may never end
+_LARGE = 200_000  # entries
 
 
 class Array(Struct, frozen=True, array_like=True, tag="array"):
@@ -27,11 +28,15 @@ class Array(Struct, frozen=True, array_like=True, tag="array"):
         if math.prod(side or 1 for side in self.shape) > MAX_ITEMS:
             raise ValueError("the array is too large")
 
+    def view(self) -> Sequence[float]:
+        """The entries without a copy, and with bools as 0 and 1."""
+        return memoryview(self.data).cast("d") if self.dtype.startswith("float") else memoryview(self.data).cast("q")
+
     def numbers(self) -> list[float]:
-        view = memoryview(self.data)
-        if self.dtype.startswith("float"):
-            return list(view.cast("d"))
-        return list(map(bool, view.cast("q")) if self.dtype == "bool" else view.cast("q"))
+        return list(map(bool, self.view()) if self.dtype == "bool" else self.view())
+
+    def entry(self, position: int) -> float:
+        return bool(self.view()[position]) if self.dtype == "bool" else self.view()[position]
 
 
 class Group(Struct, frozen=True, array_like=True, tag="group"):
@@ -85,6 +90,8 @@ class BuiltGroup(Group, frozen=True, tag="built group"):
 
 Value = None | bool | int | float | str | Array | Group | Other | BuiltArray | BuiltGroup
 _GROUPS = frozenset({Group, BuiltGroup})
+NUMBER_OR_NONE = frozenset({type(None), bool, int, float})
+_SIMPLE = NUMBER_OR_NONE | {str}
 MORE = Other("more", "...")
 Shape = tuple[int, ...]
 
@@ -98,30 +105,34 @@ def is_sequence(value: Value) -> bool:
     return isinstance(value, Array) or (isinstance(value, Group) and value.kind in ("list", "tuple", "array"))
 
 
-def walk(value: Value, depth: int = 0) -> Iterator[Value]:
-    """Yield the value and all that it contains. Raises ValueError past MAX_DEPTH."""
+def walk(value: Value, depth: int = 0, *, skim: bool = False) -> Iterator[Value]:
+    """Yield the value and all that it contains. Raises ValueError past MAX_DEPTH.
+
+    With `skim`, numbers, text and None may be left out.
+    """
     yield value
     if isinstance(value, Group):
         if depth >= MAX_DEPTH:
             raise ValueError("the value is nested too deeply")
-        if len(value.items) > 100 and _GROUPS.isdisjoint(map(type, value.items)):  # This only saves time.
-            yield from value.items
+        if len(value.items) > 100 and _GROUPS.isdisjoint(types := set(map(type, value.items))):  # This only saves time.
+            yield from () if skim and types <= _SIMPLE else value.items
             return
         for item in value.items:
             if isinstance(item, Group):
-                yield from walk(item, depth + 1)
+                yield from walk(item, depth + 1, skim=skim)
             else:
                 yield item
 
 
 def first_object(value: Value) -> str | None:
     """The type of the first thing in the value that is not plain data."""
-    return next(filter(None, map(class_of, walk(value))), None)
+    return next(filter(None, map(class_of, walk(value, skim=True))), None)
 
 
 def first_unbuilt(value: Value) -> str | None:
     """The type of the first thing in an input that a worker could not build again."""
-    return next((name for part in walk(value) if not isinstance(part, BuiltGroup) and (name := class_of(part))), None)
+    inner = walk(value, skim=True)
+    return next((name for part in inner if not isinstance(part, BuiltGroup) and (name := class_of(part))), None)
 
 
 def class_of(value: Value) -> str:
@@ -179,10 +190,27 @@ def length(value: Value) -> int | None:
     return len(value.items) if isinstance(value, Group) and is_sequence(value) else None
 
 
+def is_large(value: Value) -> bool:
+    """Whether going through its entries one by one takes longer than importing numpy."""
+    return _count(value) >= _LARGE
+
+
+def _count(value: Value) -> int:
+    if isinstance(value, Group):
+        return len(value.items) if value.kind == "array" else sum(map(_count, value.items))
+    return len(value.data) // 8 if isinstance(value, Array) else 1
+
+
 def size(value: Value) -> int:
     """How many things a reader has to take in."""
     if isinstance(value, Array):
         return len(value.data) // 8
     if isinstance(value, Group):
+        if value.kind == "array":  # This only saves time, on a table's long columns.
+            types = set(map(type, value.items))
+            if types == {str}:
+                return sum(map(len, value.items))  # type: ignore[arg-type]
+            if types <= {Other, *NUMBER_OR_NONE}:
+                return len(value.items)
         return sum([1 if type(item) is float else size(item) for item in value.items])
     return len(value) if isinstance(value, str) else 1

@@ -41,6 +41,10 @@ class Delivery(Struct, frozen=True):
 
     files: Files
     libraries: Libraries
+    data: dict[str, bytes] = {}  # the path of each large file. A worker may read only those of its first delivery
+
+
+NOTHING = Delivery({}, Libraries())
 
 
 class Job(Struct, frozen=True, omit_defaults=True):
@@ -116,7 +120,7 @@ def decode_reply(body: bytes | bytearray) -> Progress | Observation:
         values += (value for step in seen.trace.steps for value in (step.result, *step.sets.values()))
         values += (value for failure in (seen.failure, seen.setback) if failure for value in failure.variables.values())
         for value in values:
-            for _ in walk(value):
+            for _ in walk(value, skim=True):
                 pass
     except (ValueError, RecursionError, MemoryError, msgspec.DecodeError) as error:
         raise BadReply from error

@@ -33,7 +33,7 @@ class Bench:
             self.install_tool(peer, package)
         # An earlier install, under either name of the distribution, would leave behind modules that are gone.
         self.pip("learn", "uninstall", "--yes", "learn", "learn-grader")
-        self.install_tool("learn", source)
+        self.install_tool("learn", source, "pandas")
 
     def install_tool(self, tool, *packages):
         self.pip(tool, "install", *packages, "numpy")

@@ -10,9 +10,11 @@ from classes import a_class, large_classes
 from diagnosing import diagnoses
 from notebooks import notebook_class
 from saving import live_runner
+from suites import suite_class
+from tables import large_tables
 
-ALL = (cold_check, diagnoses, live_runner, a_class, notebook_class)
-ALL += (other_commands, every_lesson, large_inputs, large_classes)
+ALL = (cold_check, diagnoses, live_runner, a_class, notebook_class, suite_class)
+ALL += (other_commands, every_lesson, large_inputs, large_tables, large_classes)
 PARTS = {part.__name__: part for part in ALL}
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -9,7 +9,20 @@ from msgspec.structs import replace
 
 from checks.closeness import Closeness, place_within
 from checks.tables import COLUMNS, INDEX, columns_of, in_sorted_order, is_missing, row_count, whole_columns
-from checks.values import Array, Group, Other, Value, entries, grid, is_large, is_sequence, length, parts
+from checks.values import (
+    FEWEST_YIELDED,
+    MORE,
+    Array,
+    Group,
+    Other,
+    Value,
+    entries,
+    grid,
+    is_large,
+    is_sequence,
+    length,
+    parts,
+)
 
 USUAL = Closeness()
 _Pairs = Iterable[tuple[int, tuple[float, float]]]  # your entry and the wanted one, by position
@@ -51,6 +64,9 @@ def difference(yours: Value, wanted: Value, closeness: Closeness = USUAL, place:
         inside = _table_difference(yours, wanted, closeness, place)
         return Difference("table", yours, wanted, inside=inside) if inside else None
     if wanted.kind == "iterator":
+        if yours.items[-1:] == wanted.items[-1:] == (MORE,):  # Both go on, and one may have been followed further.
+            count = max(min(len(yours.items), len(wanted.items)) - 1, FEWEST_YIELDED)
+            yours, wanted = (replace(one, items=one.items[:count]) for one in (yours, wanted))
         own: dict[Value, Value] = dict(enumerate(yours.items))
         found = _part_difference(own, Group("list", wanted.items[: len(own)]), closeness, place)
         return found or (Difference("shape", yours, wanted) if len(yours.items) != len(wanted.items) else None)

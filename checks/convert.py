@@ -14,6 +14,7 @@ import numpy as np
 
 from checks.adapters import Ready, adapt, properties
 from checks.values import (
+    FEWEST_YIELDED,
     MAX_DEPTH,
     MAX_ITEMS,
     MAX_YIELDED,
@@ -103,11 +104,21 @@ class Converter:
         if isinstance(thing, date | time | timedelta):
             return _moment(thing)
         if self.uses_up and isinstance(thing, Iterator) and not isinstance(thing, IOBase):
-            items = self.items(islice(thing, MAX_YIELDED), depth)
-            goes_on = len(items) == MAX_YIELDED and next(thing, MORE) is not MORE
-            # They all have one name, since a generator is as good as a `map`.
-            return Group("iterator", (*items, MORE) if goes_on else items, "iterator")
+            return self.iterator(thing, depth)
         return self.object(thing, depth)
+
+    def iterator(self, thing: Iterator[Any], depth: int) -> Value:
+        items: list[Value] = []
+        try:
+            for item in islice(thing, MAX_YIELDED):
+                items += self.items([item], depth)
+            goes_on = len(items) == MAX_YIELDED and next(thing, MORE) is not MORE
+        except RecursionError:  # An endless generator may well go one call deeper for each item.
+            if len(items) < FEWEST_YIELDED:
+                raise
+            goes_on = True
+        # They all have one name, since a generator is as good as a `map`.
+        return Group("iterator", (*items, MORE) if goes_on else tuple(items), "iterator")
 
     def object(self, thing: Any, depth: int) -> Value:
         name = encodable(type(thing).__name__)

@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 MAX_DEPTH = 40
 MAX_ITEMS = 5_000_000
 MAX_YIELDED = 1000  # of an iterator, which may never end
+FEWEST_YIELDED = 100  # of one that is cut short by the limit on recursion
 _LARGE = 200_000  # entries
 
 

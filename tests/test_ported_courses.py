@@ -49,6 +49,13 @@ def test_a_legends_words_must_name_the_right_data(tmp_path):
         )
 
 
+def test_an_endless_generator_may_recurse(tmp_path):
+    course = course_with(tmp_path, [{"value": "up(3)"}], "import itertools\nup = itertools.count")
+    up = "def up(n):\n    yield n\n    yield from up({})".format
+    rows = grade_all(tmp_path, course, {"right": up("n + 1"), "wrong": up("min(n + 1, 500)")})
+    assert [row["status"] for row in rows.values()] == ["passed", "failed"]
+
+
 def test_a_module_that_the_check_uses_may_be_imported_in_any_way(tmp_path):
     solution = "import math\ndef f(x):\n    return math.sin(x)\n"
     course = course_with(tmp_path, [{"value": "f(math.e)"}, {"value": "math.pi"}], solution)

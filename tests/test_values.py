@@ -1,8 +1,11 @@
 """Tables, tensors, objects and dates, as inputs and as results."""
 
+import re
+import textwrap
+
 import pytest
 from batches import course_with, grade_all, steps_of
-from support import learn, write
+from support import ROOT, check, learn, make_lesson, write
 
 TABLE = "pd.DataFrame({'name': list('abcdefg'), 'votes': rng.permutation(7), 'share': [0.5, None] + [0.25] * 5})"
 RANK = """\
@@ -44,6 +47,17 @@ def graded(folder, checks, solution, answers):
     for answer, (steps, words) in answers.items():
         assert (steps_of(rows[answer]), words in rows[answer]["told"]) == (steps, True), rows[answer]["told"]
     return course
+
+
+@pytest.mark.parametrize("example", re.findall(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/values.md").read_text("utf-8")))
+def test_the_manuals_examples_run(tmp_path, example):
+    pytest.importorskip("torch" if "torch" in example else "pandas")
+    work = "import torch\nNet = lambda: torch.nn.Linear(4, 2)" if "torch" in example else RANK.format("")
+    work += "" if "torch" in example else "per_year = pd.read_csv('names.csv').groupby('year').births.sum()"
+    lesson = "title: T\ntimeout: 20\nsteps:\n- title: S\n  checks:\n" + textwrap.indent(example, "  ")
+    table = "year,births\n" + "".join(f"{2000 + n % 2},{2**n}\n" for n in range(10))
+    course = make_lesson(tmp_path / "course", lesson, work, **{"starter/names.csv": table})
+    assert check(tmp_path, "1", {"work.py": work}, course)["passed"]
 
 
 def test_tables(tmp_path):

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from checks.base import Trial
 from checks.compare import same
 from checks.show import column_name, describe, show
@@ -89,14 +91,17 @@ def _part_at_fault(trial: Trial, is_printed: bool) -> tuple[Value, ...]:
     if found and found.inside and not found.path:
         return tuple(key for key in found.inside.path[:1] if key not in (COLUMNS, INDEX))
     wrong = sum(not same(a, b, trial.closeness) for a, b in zip(yours.items, wanted.items, strict=True))
-    return found.path[:1] if found and (wrong == 1 or not grid(wanted)) else ()
+    key = found.path[:1] if found and (wrong == 1 or not grid(wanted)) else ()
+    if key and isinstance(inner := _part(wanted, key), Group) and not grid(inner) and not is_table(inner):
+        return key + _part_at_fault(replace(trial, yours=_part(yours, key), wanted=inner), is_printed)
+    return key
 
 
 def _part(value: Value, key: tuple[Value, ...]) -> Value:
     if not key or not isinstance(value, Group):
         return value
     by_key: dict[Value, Value] = value.pairs() if value.is_keyed else dict(enumerate(value.items))
-    return by_key.get(key[0])
+    return _part(by_key.get(key[0]), key[1:])
 
 
 def _as_numbers(trials: list[Trial], key: tuple[Value, ...]) -> list[Numbers]:

@@ -82,6 +82,8 @@ def _results(trial: Trial) -> Iterator[tuple[str, str]]:
 
 
 def _is_long(value: Value, *, is_part: bool) -> bool:
+    if isinstance(value, Group) and value.kind == "record" and len(show(value)) < 120 and "..." not in show(value):
+        return False  # A short linked list says more whole than by one of its links.
     return isinstance(value, Array | Group) and (size(value) > _FEW or (is_part and "\n" in show(value)))
 
 

@@ -40,8 +40,19 @@ class Suite:
         item = self.collect().get(name)
         if item is None:
             return "", "The test cannot be found."
-        if not (problems := self._problems(item)):
-            return True
+        problems = self._problems(item)
+        return self._failure(problems) if problems else True
+
+    def run_all(self) -> Outcome | None:
+        """The first failure, or True. None when every test is skipped, or there is none."""
+        found: Outcome | None = None
+        for problems in map(self._problems, self.collect().values()):
+            if any(problem is not None for problem in problems):
+                return self._failure(problems)
+            found = found if problems else True
+        return found
+
+    def _failure(self, problems: Problems) -> Outcome:
         errors = (problem for problem in problems if problem is not None)
         error = next(errors, AssertionError("The test was skipped, which earns nothing."))
         if isinstance(error, Exception) and not isinstance(error, AssertionError) and None not in problems:
@@ -51,16 +62,6 @@ class Suite:
         frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
         line = next((line for path, line in reversed(frames) if path == self.path), 0)
         return _statement_at(self.path, line), str(error).strip().removeprefix("assert ").partition("\n")[0]
-
-    def run_all(self) -> Outcome | None:
-        """The first failure, or True. None when every test is skipped, or there is none."""
-        found: Outcome | None = None
-        for name in self.collect():
-            outcome = self.run(name)
-            if outcome is not True and not self.is_skipped:
-                return outcome
-            found = found if self.is_skipped else True
-        return found
 
     def run_doctest(self, name: str, examples: str) -> Outcome:
         doctest = import_module("doctest")

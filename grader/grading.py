@@ -1,6 +1,6 @@
 """Grading one submission: every check's status, and the one thing to fix first."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
 from checks.text import visible
@@ -10,6 +10,7 @@ from grader.judge.cache import cached_reference
 from grader.judge.reference import Reference
 from grader.judge.report import CheckResult, Feedback, Report, Status, tidy
 from grader.judge.results import Results, judge
+from grader.judge.stand_ins import with_stand_ins
 from grader.sandbox.sandbox import Sandbox
 
 _BLOCKED = "Not checked: it depends on a problem in an earlier check."
@@ -32,7 +33,7 @@ def grade(
     with ExitStack() as stack:
         sandbox = sandbox or stack.enter_context(Sandbox([lesson.folder.parent]))
         reference = reference or stack.enter_context(cached_reference(lesson, sandbox))
-        results = judge(reference, submission.files, sandbox)
+        results = with_stand_ins(judge(reference, submission.files, sandbox))
         if on_failure and results.focus():
             on_failure()
         return report_on(results, submission, diagnose=diagnose)
@@ -46,10 +47,10 @@ def report_on(results: Results, submission: Submission, step: int | None = None,
 
         feedback = feedback_on(focus, results, submission, diagnose=diagnose)
     checks = (
-        _result(lesson, index, status, _message(results, index), _share(results, index))
+        _result(lesson, index, status, _message(results, index), results.share(index))
         for index, status in results.statuses.items()
     )
-    return Report(lesson=lesson.id, checks=tuple(checks), feedback=feedback)
+    return Report(lesson=lesson.id, checks=tuple(checks), feedback=feedback, notes=tuple(_notes(results, submission)))
 
 
 def nothing_to_grade(lesson: Lesson, reason: str) -> Report:
@@ -69,11 +70,12 @@ def _message(results: Results, index: int) -> str:
     return summarise(results.attempts[index], status)
 
 
-def _share(results: Results, index: int) -> float:
-    status, attempt = results.statuses[index], results.attempts.get(index)
-    if status in ("failed", "error") and attempt and attempt.failing:
-        return attempt.check.share(attempt.case, attempt.trials)
-    return int(status == "passed")
+def _notes(results: Results, submission: Submission) -> Iterator[str]:
+    for name, earlier in results.lesson.borrowed.items():
+        if name in results.spoilers:
+            yield f"The model answer stands in for your {name} of {earlier}, since this lesson does worse with yours."
+        elif name not in submission.files:
+            yield f"The model answer stands in for {name} of {earlier}, which was not handed in."
 
 
 def _result(lesson: Lesson, index: int, status: Status, message: str, share: float) -> CheckResult:

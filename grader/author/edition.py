@@ -34,7 +34,9 @@ def write_edition(source: Path, sandbox: Sandbox, into: Path) -> None:
         write_atomically(folder / name, content)
     for name, data in lesson.data.items():
         copy_atomically(data.path, folder / "starter" / name)
-    if not grade(read_lesson(folder), Submission(lesson.solution), sandbox=sandbox, diagnose=False).passed:
+    if not grade(
+        read_lesson(folder), Submission(lesson.solution | lesson.models), sandbox=sandbox, diagnose=False
+    ).passed:
         raise LessonError(
             f"{lesson.place(1)}: The solution does not pass in the students' edition. Nothing was published."
         )

@@ -15,7 +15,7 @@ from grader.errors import LessonError
 from grader.grading import grade
 from grader.judge.attempt import Attempt
 from grader.judge.cases import PRACTICE_SEED
-from grader.judge.curves import curves_of
+from grader.judge.drawing import draw
 from grader.judge.program import Program
 from grader.judge.reference import Reference
 from grader.judge.report import Feedback
@@ -102,6 +102,5 @@ def _said_to(attempt: Attempt, results: Results) -> str:
 def _plot_faults(reference: Reference, sandbox: Sandbox) -> Iterator[str]:
     lesson = reference.lesson
     for plot in filter(None, (step.plot for step in lesson.spec.steps)):
-        for curve in curves_of(plot, Program(reference, lesson.solution, sandbox)):
-            if not curve.points:
-                yield f"{lesson.place(plot.line)}: The solution cannot draw `{curve.label}`: {curve.problem}."
+        for name, problem in draw(plot, Program(reference, lesson.solution, sandbox)).missing.items():
+            yield f"{lesson.place(plot.line)}: The solution cannot draw `{name}`: {problem}."

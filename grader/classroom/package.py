@@ -12,6 +12,7 @@ def lesson_files(lesson: Lesson) -> Files:
     files = {"lesson.yaml": (lesson.folder / "lesson.yaml").read_bytes(), **lesson.private}
     files |= {f"starter/{name}": content for name, content in lesson.starter.items()}
     files |= {f"solution/{name}": content for name, content in lesson.solution.items()}
+    files |= {f"../{lesson.borrowed[name]}/solution/{name}": content for name, content in lesson.models.items()}
     companions = filter(None, (check.companion() for check in lesson.checks))
     return files | {name: (lesson.folder / name).read_bytes() for name in companions}
 

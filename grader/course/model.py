@@ -57,16 +57,31 @@ class Question(Part, frozen=True, kw_only=True):
     typed: Annotated[bool, doc("Hide the choices, and have the student type a prediction.")] = False
 
 
+class Slider(Part, frozen=True, kw_only=True):
+    name: Annotated[str, doc("The name under which the plot's code sees the number.")]
+    values: Annotated[str, doc("An expression for the numbers that it can take, in order.")]
+    start: Annotated[float | None, doc("The one that is shown first. Default: the first.")] = None
+
+
 class Plot(Part, frozen=True, kw_only=True):
-    curves: Annotated[dict[str, str], Meta(min_length=1, max_length=6), doc("Labels, each with code for its heights.")]
-    x: Annotated[str, doc("An expression for the positions, which the curves see as `x`. Default: 0, 1, 2...")] = ""
     title: Annotated[str, doc("Shown above the plot.")] = ""
+    setup: Annotated[str, doc("Statements that run once, before the parts' code.")] = ""
+    slider: Annotated[Slider | None, doc("A number that the arrow keys change.")] = None
+    x: Annotated[str, doc("An expression for the positions, which the curves see as `x`. Default: 0, 1, 2...")] = ""
+    x_label: Annotated[str, doc("The name of the axis that runs across.")] = ""
+    y_label: Annotated[str, doc("The name of the axis that runs up.")] = ""
+    curves: Annotated[dict[str, str], Meta(max_length=6), doc("Labels, each with code for its heights.")] = {}
+    dots: Annotated[dict[str, str], Meta(max_length=6), doc("Labels, each with code for an (n, 2) array.")] = {}
+    regions: Annotated[str, doc("Code that gives a class for each row of `points`. It is drawn behind the dots.")] = ""
+    image: Annotated[str, doc("Code that gives a 2-D array, drawn darker where it is lower.")] = ""
+    text: Annotated[str, doc("Code that gives a text to show.")] = ""
     file: File = ""
 
 
 class Step(Part, frozen=True, kw_only=True):
     title: Annotated[str, doc("A few words on what the step does.")]
     text: Annotated[str, doc("Markdown, with math between dollar signs.")] = ""
+    task: Annotated[str, doc("What to do, in a sentence or two. It stays on the screen.")] = ""
     hints: Annotated[tuple[str, ...], doc("From a nudge to nearly the answer.")] = ()
     question: Annotated[Question | None, doc("Teaches, and is not graded.")] = None
     plot: Annotated[Plot | None, doc("Drawn from the student's own code.")] = None
@@ -79,6 +94,7 @@ class Spec(Part, frozen=True, kw_only=True):
     title: Annotated[str, doc("The lesson's name in lists.")]
     timeout: Annotated[float, Meta(gt=0, le=600), doc("Seconds that a check may take.")] = 5
     requires: Annotated[tuple[str, ...], doc("Libraries that the lesson needs, as pip names them.")] = ()
+    uses: Annotated[tuple[str, ...], doc("Files of earlier lessons, as lesson-01/work.py.")] = ()
     steps: Annotated[tuple[Step, ...], doc("The lesson, a screen at a time.")]
     mistakes: Annotated[tuple[Mistake, ...], doc("Edits that turn the solution into a known wrong answer.")] = ()
     also_right: Annotated[tuple[Edit, ...], doc("Edits of the solution that must still pass.")] = ()
@@ -101,6 +117,8 @@ class Lesson(Struct, frozen=True, kw_only=True):
     notebooks: Files = {}  # the starters that are notebooks, as they are stored, by the name of their script
     data: DataFiles = {}  # the large files in starter/, which `starter` leaves out
     private_data: DataFiles = {}  # the same for `private`
+    borrowed: dict[str, str] = {}  # each file that the student wrote in an earlier lesson, and that lesson's id
+    models: Files = {}  # the model answers for those. A students' edition has none
 
     def starter_names(self) -> set[str]:
         return {*self.starter, *self.data}
@@ -114,8 +132,9 @@ class Lesson(Struct, frozen=True, kw_only=True):
         return {self.stored_name(name): self.notebooks.get(name, content) for name, content in self.starter.items()}
 
     def program(self, own: Files) -> Files:
-        """A student's files with the lesson's own copy of the given ones."""
-        return own | {name: content for name, content in self.starter.items() if name not in self.editable}
+        """A student's files with the lesson's own copy of the given ones, and model answers for absent earlier ones."""
+        given = {name: content for name, content in self.starter.items() if name not in self.editable}
+        return self.models | own | given
 
     def place(self, line: int) -> str:
         return f"{self.folder / 'lesson.yaml'}:{line}"

@@ -69,7 +69,7 @@ def _in_own_folder(lesson: Lesson, files: list[Found]) -> list[Found]:
 
 
 def _by_likeness(lesson: Lesson, name: str, files: list[Found]) -> list[list[Found]]:
-    other_names = {posixpath.basename(other) for other in lesson.starter if other != name}
+    other_names = {posixpath.basename(other) for other in (*lesson.starter, *lesson.borrowed) if other != name}
     code = [f for f in files if f.path.lower().endswith(CODE_ENDINGS) and posixpath.basename(f.path) not in other_names]
     tiers = [
         [file for file in files if f"/{file.path}".endswith(f"/{name}")],

@@ -1,5 +1,6 @@
 """Reading a lesson's folder, and checking that its parts fit together."""
 
+import keyword
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ from grader.course.lesson_files import read_files, read_with_data
 from grader.course.model import Edit, Lesson, Mistake, Plot, Replacement, Spec, Step
 from grader.course.modules import imports_for
 from grader.course.spec import suggestion, to_spec
+from grader.course.uses import read_uses
 from grader.course.versions import versions_for
 from grader.errors import LessonError
 
@@ -42,6 +44,9 @@ def read_lesson(folder: Path) -> Lesson:
     for name in editable:
         if name not in starter:
             raise LessonError(f"{path}:1: starter/{name} is missing. Each file in solution/ needs its starter.")
+    entries = {entry: root["uses"].lines[position] for position, entry in enumerate(spec.uses)}
+    used = read_uses(folder, entries, {*starter, *data}, is_edition=recorded is not None)
+    starter |= used.given
     spec = _Linker(path, root, starter, solution, editable).link(spec)
     checks = tuple(check for step in spec.steps for check in step.checks)
     return Lesson(
@@ -54,7 +59,9 @@ def read_lesson(folder: Path) -> Lesson:
         editable=editable,
         solution=solution,
         private=private,
-        data=data,
+        data=data | used.data,
+        borrowed=used.borrowed,
+        models=used.models,
         private_data=private_data,
         recording=recorded,
         notebooks=notebooks,
@@ -128,12 +135,26 @@ class _Linker:
             for choice in question.choices:
                 if not choice.right and not choice.why:
                     raise self.fault(choice.line, "A wrong choice needs `why`, which tells the student what is wrong.")
-        if plot := step.plot:
-            for label, code in [("x", plot.x or "0"), *plot.curves.items()]:
-                if problem := code_problem(code, statements=code is not plot.x):
-                    raise self.fault(node["plot"]["curves"].lines.get(label, plot.line), f"`{label}` {problem}.")
         checks = tuple(map(self.check, step.checks, node.get("checks", ())))
-        return replace(step, checks=checks, plot=self.with_file(plot) if plot else None)
+        return replace(step, checks=checks, plot=self.plot(step.plot, node["plot"]) if step.plot else None)
+
+    def plot(self, plot: Plot, node: Any) -> Plot:
+        if not any((plot.curves, plot.dots, plot.image, plot.text)):
+            raise self.fault(plot.line, "This plot shows nothing. Add `curves`, `dots`, `image` or `text`.")
+        if plot.regions and not plot.dots:
+            raise self.fault(node.lines["regions"], "`regions` covers the range of the `dots`. Add some.")
+        codes = [(key, getattr(plot, key), node) for key in ("x", "regions", "image", "text") if getattr(plot, key)]
+        codes += [(label, code, node[key]) for key in ("curves", "dots") for label, code in getattr(plot, key).items()]
+        codes += [("setup", f"{plot.setup.strip()}\n0", node)] if plot.setup else []
+        if slider := plot.slider:
+            if not slider.name.isidentifier() or keyword.iskeyword(slider.name) or slider.name in ("x", "np", "points"):
+                raise self.fault(slider.line, "A slider's `name` is a Python name other than x, np and points.")
+            codes.append(("values", slider.values, node["slider"]))
+        for key, code, holder in codes:
+            is_expression = (key, holder) == ("x", node) or holder is node.get("slider")
+            if problem := code_problem(code, statements=not is_expression):
+                raise self.fault(holder.lines[key], f"`{key}` {problem}.")
+        return self.with_file(plot)
 
     def check(self, check: Check, node: Any) -> Check:
         if isinstance(check, OutputCheck):

@@ -18,7 +18,7 @@ from grader.errors import LessonError
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 # Here `[1, 2]` is Python or printed text, though YAML reads it as a list.
-_CODE_KEYS = {"value", "figure", "growth", "gradient", "of", "condition", "x"}
+_CODE_KEYS = {"value", "figure", "growth", "gradient", "of", "condition", "x", "values", "image", "regions"}
 _CODE_KEYS |= {"replace", "with", "expect", "answer", "stdin"}
 _TYPE_WORDS = {"str": "text", "array": "a list", "object": "keys with values", "float": "a number"} | {
     "int": "a whole number",

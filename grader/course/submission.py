@@ -76,6 +76,11 @@ def assemble(lesson: Lesson, found: Iterable[Found], *, exact: bool = False, cho
     name, first = next(iter(picked.items()))
     root = "".join(f"{folder}/" for folder in first.path.split("/")[: -1 - name.count("/")])
     beside = {file.path.removeprefix(root): file for file in handed_in if file.path.startswith(root)}
+    for name, earlier in lesson.borrowed.items():  # A whole workspace has it in its own lesson's folder.
+        for file in (file for file in handed_in if f"/{file.path}".endswith(f"/{earlier}/{name}")):
+            beside.setdefault(name, file)
+        if name not in beside and name not in lesson.models:
+            raise Unusable("unreadable", f"This builds on your {name}, which is not here. Finish {earlier} first.")
     files |= _own_tree(lesson, files, beside, only_named=chosen is not None)
     origins = {
         name: name if "/" in name and file.path.endswith(name) else posixpath.basename(file.path)

@@ -33,11 +33,10 @@ class LessonLibraries:
         suites = (probe.suite for probe in calls if probe.suite and not probe.suite_source)
         self.entry_points = list(dict.fromkeys([*lesson.editable, *(probe.file for probe in probes), *suites]))
         self.data, self.private_data = lesson.data, lesson.private_data
-        self.of_checks = _libraries(code, lesson.starter)
-        sources = [
-            content for name, content in (*lesson.starter.items(), *lesson.solution.items()) if name.endswith(".py")
-        ]
-        self.all = {*self.of_checks, *_libraries(sources, lesson.starter)}
+        at_hand = dict.fromkeys(lesson.borrowed, b"") | lesson.models | lesson.starter
+        self.of_checks = _libraries(code, at_hand)
+        sources = [content for name, content in (*at_hand.items(), *lesson.solution.items()) if name.endswith(".py")]
+        self.all = {*self.of_checks, *_libraries(sources, at_hand)}
         if lesson.spec.requires:
             from grader.judge.required import required_modules  # Reading what is installed takes a while.
 

@@ -36,6 +36,7 @@ class Program:
         """Without those that the lesson gives, for which the student does not answer."""
         lesson = self.reference.lesson
         given = lesson.starter.keys() - {also, *lesson.editable}
+        given |= {name for name, model in lesson.models.items() if self.files[name] == model}
         return {name: content for name, content in self.files.items() if name not in given}
 
     def owner(self, index: int) -> object:

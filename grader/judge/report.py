@@ -51,6 +51,7 @@ class Report(Struct, frozen=True, kw_only=True):
     lesson: str
     checks: tuple[CheckResult, ...]
     feedback: Feedback | None
+    notes: tuple[str, ...] = ()  # what the student should know, whatever the verdict
 
     @property
     def passed(self) -> bool:
@@ -104,6 +105,7 @@ class Report(Struct, frozen=True, kw_only=True):
             "score": self.score,
             "max_score": self.max_score,
             "feedback": feedback,
+            "notes": list(self.notes),
             "checks": [asdict(check) for check in self.checks],
         }
 

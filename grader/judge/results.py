@@ -21,6 +21,7 @@ class Results:
         self.statuses: dict[int, Status] = {
             i: self._status(attempts[i]) if i in attempts else "blocked" for i in indices
         }
+        self.spoilers: list[str] = []  # the student's earlier files, with which the results would have been worse
         self._charge_each_crash_once()
         self._withhold_free_points()
 
@@ -61,6 +62,13 @@ class Results:
                 beside = [self.statuses[i] for i in [i for i in running if step_of[i] == step_of[index]] or running]
                 if beside and "passed" not in beside:
                     self.statuses[index] = "not_started" if set(beside) == {"not_started"} else "blocked"
+
+    def share(self, index: int) -> float:
+        """The part of a check's points that is earned."""
+        status, attempt = self.statuses[index], self.attempts.get(index)
+        if status in ("failed", "error") and attempt and attempt.failing:
+            return attempt.check.share(attempt.case, attempt.trials)
+        return int(status == "passed")
 
     def focus(self, step: int | None = None) -> Attempt | None:
         """The failing check to talk about, within one step if it is given."""

@@ -27,6 +27,7 @@ def _print_lesson(work: LessonFolder, notes: list[str]) -> None:
     for number, step in enumerate(steps, 1):
         say("", plain(f"Step {number} of {len(steps)}: {step.title}", "bold"), "")
         question = question_markdown(step.question) if step.question else ""
-        console().print(prose(f"{step.text}\n\n{question}"), width=width())
+        task = f"**Your task.** {step.task}" if step.task else ""
+        console().print(prose(f"{step.text}\n\n{task}\n\n{question}"), width=width())
     files = " and ".join(map(work.path_of, work.lesson.editable))
     say("", *notes, f"Edit {files}, then type `learn check`. On a terminal, `learn run` checks each time you save.")

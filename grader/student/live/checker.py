@@ -12,7 +12,7 @@ from grader.course.model import Lesson
 from grader.course.submission import Submission
 from grader.grading import nothing_to_grade, report_on
 from grader.judge.attempt import Attempt
-from grader.judge.curves import Curve, curves_of
+from grader.judge.drawing import Drawing, draw
 from grader.judge.program import Program
 from grader.judge.reference import Reference
 from grader.judge.report import Report
@@ -30,7 +30,7 @@ class Request(Struct, frozen=True):
 class Update(Struct, frozen=True):
     request: Request
     report: Report
-    curves: list[Curve] | None = None
+    curves: Drawing | None = None
 
 
 class Checker:
@@ -107,4 +107,4 @@ class Checker:
             update = replace(update, report=report_on(results, submission, step, diagnose=True))
             yield update
         if plot := request.lesson.spec.steps[step - 1].plot:
-            yield replace(update, curves=curves_of(plot, results.program))
+            yield replace(update, curves=draw(plot, results.program))

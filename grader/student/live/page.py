@@ -4,7 +4,7 @@ from rich.text import Text
 
 from checks import printed
 from grader.course.model import Choice, Step
-from grader.judge.curves import Curve
+from grader.judge.drawing import Drawing
 from grader.judge.report import Report
 from grader.student.lesson_folder import LessonFolder
 from grader.terminal.console import hanging, inline
@@ -22,7 +22,7 @@ class Page:
         self.work, self.number = work, number
         self.step: Step = work.lesson.spec.steps[number - 1]
         self.hints = work.hints_shown(number)
-        self.curves: list[Curve] | None = None
+        self.curves: Drawing | None = None
         self.reply: Choice | None = None
         self.is_answered = False
         self.scroll = 0
@@ -34,7 +34,7 @@ class Page:
         if self.step.plot and self.curves is not None:
             from grader.terminal.plot import plot_lines
 
-            lines += render("", *plot_lines(self.step.plot.title, self.curves, room), room=room)
+            lines += render("", *plot_lines(self.step.plot, self.curves, 0, room, 14), room=room)
         if self.step.question:
             lines += [[], *render_markdown(question_markdown(self.step.question), room)]
         for number, hint in enumerate(self.step.hints[: self.hints], 1):

@@ -85,6 +85,7 @@ def feedback_on(attempt: Attempt, results: Results, submission: Submission, *, d
         file=submission.origins.get(file, file),
         line=submission.own_line(file, line) if line else None,
         hidden=attempt.check.hidden,
+        place=(file, line) if line else None,
         behaviour=_digest(attempt),
         obstacle=_obstacle(attempt),
     )

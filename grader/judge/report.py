@@ -36,6 +36,7 @@ class Feedback(Struct, frozen=True, kw_only=True):
     rows: Rows = ()  # what ran, the inputs, yours and wanted
     file: str
     line: int | None = None
+    place: tuple[str, int] | None = None  # the same in the program that ran, where a notebook is a script
     hidden: bool = False
     behaviour: str = ""  # equal for submissions that go wrong in the same way
     obstacle: Obstacle | None = None

@@ -136,6 +136,9 @@ class LessonFolder:
     def step(self, number: int) -> None:
         self.workspace.remember(f"{self.facts}/step", number)
 
+    def most_hints(self, step: int) -> int:
+        return len(self.lesson.spec.steps[step - 1].hints)
+
     def mark_done(self) -> None:
         self.workspace.remember(f"{self.facts}/done", True)
 

@@ -13,7 +13,13 @@ def run(workspace: Workspace, name: str | None) -> None:
     ids = workspace.course.ids
     work = LessonFolder(workspace, workspace.lesson_id(name or workspace.current() or workspace.next_to_do() or ids[0]))
     notes = work.lay_out()
-    if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() and not console().is_dumb_terminal:
+    if (
+        sys.stdin
+        and sys.stdin.isatty()
+        and sys.stdout.isatty()
+        and sys.stderr.isatty()
+        and not console().is_dumb_terminal
+    ):
         from grader.student.live.runner import run_live
 
         run_live(work, notes)

@@ -1,7 +1,6 @@
 """The console, and the small pieces of styled text that every screen uses."""
 
 import re
-import sys
 from functools import cache
 
 from rich.console import Console
@@ -34,7 +33,7 @@ def fit(text: str) -> str:
     """The text in characters that the output can encode, so that layout sees its true width."""
     if text.isascii():
         return text
-    encoding = sys.stdout.encoding or "utf-8"
+    encoding = console().encoding
     return text.encode(encoding, "spell_out").decode(encoding)
 
 

@@ -1,54 +1,60 @@
-"""The live runner's screen: a heading, text that scrolls, the result, and the keys that apply."""
+"""Lines for the runner's screen."""
 
 from collections.abc import Iterable
 from functools import lru_cache
 
 from rich.console import RenderableType
 from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 
-from checks.text import counted
 from grader.terminal.console import console, plain
-from grader.terminal.live import Lines
 from grader.terminal.prose import prose
 
-LEAST_TEXT = 5
+Line = list[Segment]
+Lines = list[Line]
 
 
 def render(*parts: RenderableType, room: int) -> Lines:
-    options = console().options.update(width=room, height=None)
+    options = console().options.update(width=max(room, 1), height=None)
     return [line for part in parts for line in console().render_lines(part, options, pad=False) or [[]]]
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def render_markdown(markdown: str, room: int) -> Lines:
     return render(prose(markdown), room=room)
 
 
-def key_lines(keys: Iterable[tuple[str, str]], room: int) -> list[Text]:
-    lines = [Text()]
-    for key, meaning in keys:
-        item = Text.assemble("  ", plain(key, "bold cyan"), " ", plain(meaning, "dim"))
-        if lines[-1].cell_len + item.cell_len > room and lines[-1]:
-            lines.append(Text())
-        lines[-1].append(item)
+def clickable(lines: Lines, key: str) -> Lines:
+    return [list(Segment.apply_style(line, post_style=_pressing(key))) for line in lines]
+
+
+@lru_cache(maxsize=256)
+def _pressing(key: str) -> Style:
+    return Style.from_meta({"key": key})
+
+
+def key_lines(keys: Iterable[tuple[str, str, str]], room: int) -> Lines:
+    """Each key has its sign, its name in an event, and its meaning."""
+    lines: Lines = [[]]
+    for sign, key, meaning in keys:
+        item = _key_item(sign, key, meaning)
+        if Segment.get_line_length(lines[-1] + item) > room and lines[-1]:
+            lines.append([])
+        lines[-1] += item
     return lines
 
 
-def compose(
-    heading: Text, body: Lines, scroll: int, below: list[Text], room: int, height: int
-) -> tuple[Lines, int, int]:
-    """The screen's lines, the scroll position brought within the text, and how many lines of text fit."""
-    bottom = render(*below, room=room)
-    fitting = max(height - 2 - len(bottom), 0)
-    scroll = max(min(scroll, len(body) - fitting), 0)
-    window = body[scroll : scroll + fitting]
-    hidden = len(body) - scroll - len(window)
-    notes = ["↑ back"] if scroll else []
-    if hidden:
-        notes.append(f"press ↓ for {counted(hidden, 'more line')}")
-    note = plain(f" {'   '.join(notes)} " if notes else "", "yellow")
-    rule = Text.assemble(plain("─" * max(room - note.cell_len - 2, 0), "dim"), note, plain("──", "dim"))
-    lines = [*render(heading, room=room)[:1], *window, *[[]] * (fitting - len(window))]
-    lines += [*render(rule, room=room)[:1], *bottom]
-    return [Segment.adjust_line_length(line, room) for line in lines[-height:]], scroll, fitting
+@lru_cache(maxsize=256)
+def _key_item(sign: str, key: str, meaning: str) -> Line:
+    text = Text.assemble(plain(sign, "bold cyan"), " ", plain(meaning, "dim"))
+    return [Segment("  "), *clickable(render(text, room=100), key)[0]]
+
+
+def rule(left: Text, right: Text, room: int) -> Line:
+    """A line across, with words near each end. Those on the right go first when there is no room."""
+    start, end = Text.assemble(plain("─", "dim"), " ", left, " "), Text.assemble(" ", right, " ", plain("─", "dim"))
+    end = end if right and start.cell_len + end.cell_len <= room else Text()
+    line = Text.assemble(start, plain("─" * (room - start.cell_len - end.cell_len), "dim"), end)
+    line.truncate(room, overflow="crop")
+    return render(line, room=room)[0]

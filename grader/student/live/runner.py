@@ -1,28 +1,16 @@
-"""The runner's loop: take verdicts, saves and keys, and draw when anything has changed."""
+"""Starting the live runner."""
 
 from grader.student.lesson_folder import LessonFolder
-from grader.student.live.checker import Checker
-from grader.student.live.controls import Controls
-from grader.student.live.session import Session
-from grader.student.live.view import screen
-from grader.terminal.console import console, say
-from grader.terminal.live import Terminal
-
-_LOOK_EVERY = 0.015
+from grader.student.live.checker import Checker, Request
+from grader.terminal.console import say
 
 
 def run_live(work: LessonFolder, notes: list[str]) -> None:
-    with Checker(work.lesson) as checker, Terminal() as terminal:
-        session = Session(checker, work, notes)
-        controls = Controls(session, terminal)
-        size = 0, 0
-        while controls.running:
-            has_news = session.poll(_LOOK_EVERY)
-            keys = terminal.pressed()
-            for key in keys:
-                controls.press(key)
-            size, was = terminal.size(), size
-            if has_news or keys or size != was:
-                console().size = size
-                terminal.draw(screen(controls, *size), afresh=size != was)
-    say(f"Your work is in {work.workspace.shown(session.work.path)}. `learn run` picks up where you left off.")
+    with Checker(Request(work, work.step)) as checker:
+        from grader.student.live.app import Runner  # Textual loads while the first check runs.
+
+        runner = Runner(checker, notes)
+        if fault := runner.run():
+            raise fault
+    work = runner.session.work
+    say(f"Your work is in {work.workspace.shown(work.path)}. `learn run` picks up where you left off.")

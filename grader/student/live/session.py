@@ -1,87 +1,68 @@
-"""The open lesson and step, and the latest verdict on the student's files."""
+"""The open lesson and step, and the latest findings on the student's files."""
 
-import time
-
-from grader.course.found import Unusable
-from grader.course.picking import notebook_name
-from grader.course.submission import Submission
 from grader.judge.report import Report
 from grader.student.lesson_folder import LessonFolder
-from grader.student.live.checker import Checker, Request
-from grader.student.live.page import END, Page
-from grader.student.live.watch import Watch
-
-_SLOW_CHECK = 0.25  # until then the old result stays, so that a quick check does not flicker
+from grader.student.live.checker import Checker, Extra, Findings, Request
+from grader.student.live.page import Page
 
 
 class Session:
-    def __init__(self, checker: Checker, work: LessonFolder, notes: list[str]) -> None:
-        self.checker, self.workspace = checker, work.workspace
-        self.notes: list[str] = []  # shown until the next key
+    def __init__(self, checker: Checker, notes: list[str]) -> None:
+        self.checker, self.work = checker, checker.request.work
+        self.workspace = self.work.workspace
+        self.notes = notes  # shown until the next key
         self.workspace.tell = self.notes.append
-        self.report: Report | None = None
-        self.submission: Submission | None = None
-        self.asked_at = 0.0
-        self._open(work, notes)
+        self.page = Page(self.work, checker.request.step)
+        self.findings = Findings(self.work, self.page.number)
+        self.extras: frozenset[Extra] = frozenset()
+        self.is_checking = True
+        self.want()
 
     @property
     def file(self) -> str:
-        return self.work.lesson.stored_name(self.work.lesson.file_of(self.page.number))
+        return self.work.lesson.file_of(self.page.number)
 
-    def _open(self, work: LessonFolder, notes: list[str]) -> None:
-        self.work, self.page = work, Page(work, work.step)
-        self.notes += notes
-        self.report = self.submission = None
-        self.check()
+    @property
+    def report(self) -> Report | None:
+        return self.findings.report
 
-    def check(self) -> None:
-        lesson = self.work.lesson
-        names = {*lesson.editable, *(self.submission.code() if self.submission else ())}
-        notebooks = map(notebook_name, lesson.editable)
-        # The watch starts before the files are read, so that a save in between is seen afterwards.
-        self.watch = Watch([self.work.path / name for name in (*names, *notebooks)])
-        self.page.reply, self.asked_at = None, time.monotonic()
-        try:
-            self.submission = self.work.hand_in()
-        except Unusable as problem:
-            self.submission = None
-            self.checker.ask(Request(lesson, problem, self.page.number))
+    def want(self, *extras: Extra) -> None:
+        """Ask for these beside the verdict, from now on."""
+        self.extras = frozenset(extras)
+        for_the_page: set[Extra] = {"solution"} if self.page.rungs else set()
+        self.checker.ask(Request(self.work, self.page.number, self.extras | for_the_page))
+
+    def take(self, findings: Findings) -> None:
+        """While a check runs, the old findings stay, so that a quick one does not flicker."""
+        if findings.work is not self.work or findings.step != self.page.number:
             return
-        if names >= self.submission.code().keys():
-            self.checker.ask(Request(lesson, self.submission, self.page.number))
-        else:
-            self.check()  # It imports files that were not being watched.
+        self.is_checking = findings.report is None
+        if self.is_checking:
+            self.page.reply = None
+            return
+        self.findings = findings
+        self.page.take(findings)
 
-    def poll(self, seconds: float) -> bool:
-        """Wait this long for a verdict, then look for a save. Returns whether there is something new to show."""
-        update = self.checker.update(seconds)
-        if update:
-            self.report, self.asked_at = update.report, 0.0
-            self.page.curves = update.curves or self.page.curves
-            if update.report.passed:
-                self.work.mark_done()
-        if self.watch.saved():
-            self.check()
-        if self.report and self.asked_at and time.monotonic() > self.asked_at + _SLOW_CHECK:
-            self.report = None
-            return True
-        return update is not None
+    def forget_the_verdict(self) -> None:
+        self.findings = Findings(self.work, self.page.number, self.findings.submission)
 
     def turn_to(self, number: int) -> None:
         self.work.step = number
         self.page = Page(self.work, number)
-        if self.submission:
-            self.report = None
-            self.checker.ask(Request(self.work.lesson, self.submission, number))
+        self.forget_the_verdict()
+        self.want()
 
     def hint(self) -> None:
         self.page.hints = max(self.work.reveal_hint(self.page.number), self.page.hints + 1)
-        self.page.scroll = END
+        self.want()
 
     def start(self, lesson_id: str) -> None:
         work = LessonFolder(self.workspace, lesson_id)
-        self._open(work, work.lay_out())
+        self.notes += work.lay_out()
+        self.work, self.findings = work, Findings(work, work.step)
+        self.turn_to(work.step)
 
     def reset(self) -> None:
         self.work.reset()
-        self._open(self.work, ["The starter is back. `learn history` has your earlier versions."])
+        self.start(self.work.lesson.id)
+        self.notes.append("The starter is back. `learn history` has your earlier versions.")

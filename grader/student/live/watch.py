@@ -7,6 +7,9 @@ from pathlib import Path
 from zlib import crc32
 
 from grader import limits
+from grader.course.picking import notebook_name
+from grader.course.submission import Submission
+from grader.student.lesson_folder import LessonFolder
 
 _READ_EVERY = 0.4
 _SETTLE = 0.004
@@ -43,3 +46,10 @@ class Watch:
             with suppress(OSError), open(path, "rb") as file:
                 digests.append(crc32(file.read(limits.SOURCE_SIZE)))
         return digests
+
+
+def watched_files(work: LessonFolder, submission: Submission | None) -> set[Path]:
+    lesson = work.lesson
+    names = {*lesson.editable, *map(notebook_name, lesson.editable), *(submission.code() if submission else ())}
+    earlier = {work.workspace.folder(lesson_id) / name for name, lesson_id in lesson.borrowed.items()}
+    return {work.path / name for name in names} | earlier

@@ -60,7 +60,7 @@ def other_commands(bench):
     bench.run("learn new course/lesson-01", folder)
     says |= {"--course course verify": "1 of 1", "--course course publish --out edition": "Published"}
     bench.compare({f"`learn {words}`": bench.job(f"learn {words}", folder, text) for words, text in says.items()}, 11)
-    row("`learn verify`, the whole course", f"{bench.job('learn verify', folder, '16 of 16')():.1f} s", "")
+    row("`learn verify`, the whole course", f"{bench.job('learn verify', folder, 'lessons are sound')():.1f} s", "")
 
 
 def every_lesson(bench):

@@ -1,35 +1,66 @@
 """The live runner, in a pseudo-terminal. This reads /proc, so it needs Linux."""
 
+import fcntl
 import itertools
 import os
 import pty
 import select
+import struct
 import subprocess
+import termios
 import time
+from contextlib import closing
 from pathlib import Path
 
 from bench import answer, row
 from checking import workspace
 
 
-def live_runner(bench):
-    folder = workspace(bench, "runner", "pass")
-    screen, terminal = pty.openpty()
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
-    runner = subprocess.Popen(["learn", "run"], cwd=folder, env=bench.environment(TERM="xterm"), **streams)
-    saves = itertools.count()
+class _Runner:
+    """At 120x40, where it also draws the student's code."""
 
-    def wait_for(text):
+    def __init__(self, bench, folder):
+        self.screen, terminal = pty.openpty()
+        fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 40, 120, 0, 0))
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+        env = bench.environment(TERM="xterm-256color")
+        self.process = subprocess.Popen(["learn", "run"], cwd=folder, env=env, start_new_session=True, **streams)
+        os.close(terminal)
+
+    def wait_for(self, text):
         seen = b""
         while text not in seen:
-            assert select.select([screen], [], [], 10)[0], seen
-            seen += os.read(screen, 1 << 16)
+            assert select.select([self.screen], [], [], 10)[0], seen
+            seen += os.read(self.screen, 1 << 16)
+
+    def drain(self, seconds):
+        while select.select([self.screen], [], [], seconds)[0]:
+            os.read(self.screen, 1 << 16)
+
+    def close(self):
+        self.process.terminate()
+        self.wait_for(b"\x1b[?1049l")
+        self.process.wait()
+        os.close(self.screen)
+
+
+def _opening(bench, folder):
+    started = time.perf_counter()
+    with closing(_Runner(bench, folder)) as runner:
+        runner.wait_for(b"Not started")
+        return time.perf_counter() - started
+
+
+def live_runner(bench):
+    folder = workspace(bench, "runner", "pass")
+    bench.compare({"Opening, to the first verdict": lambda: _opening(bench, folder)}, rounds=9)
+    runner, saves = _Runner(bench, folder), itertools.count()
 
     def save(body, verdict):
-        time.sleep(0.02 + next(saves) % 7 * 0.003)  # so that saves fall all over the runner's polling cycle
+        runner.drain(0.15 + next(saves) % 7 * 0.003)  # so that saves fall all over the runner's polling cycle
         started = time.perf_counter()
         (folder / "lesson-06/miniflow.py").write_text(answer(f"save = {next(saves)}; {body}"))
-        wait_for(verdict)
+        runner.wait_for(verdict)
         return time.perf_counter() - started
 
     jobs = {
@@ -43,19 +74,19 @@ def live_runner(bench):
         ),
     }
     try:
-        wait_for(b"Not started")
+        runner.wait_for(b"Not started")
         bench.compare(jobs, rounds=25)
-        before = _processor_seconds(runner.pid)
+        runner.drain(0.5)
+        before = _processor_seconds(runner.process.pid)
         time.sleep(10)
-        row("An idle runner", f"{(_processor_seconds(runner.pid) - before) * 10:.1f}% of a core", "")
-        row("Before 500 saves", _holdings(runner.pid), "")
+        row("An idle runner", f"{(_processor_seconds(runner.process.pid) - before) * 10:.1f}% of a core", "")
+        row("Before 500 saves", _holdings(runner.process.pid), "")
         for job in list(jobs.values()) * 125:
             job()
-        time.sleep(0.2)
-        row("After 500 saves", _holdings(runner.pid), "")
+        runner.drain(0.2)
+        row("After 500 saves", _holdings(runner.process.pid), "")
     finally:
-        runner.terminate()
-        runner.wait()
+        runner.close()
 
 
 def _family(pid):

@@ -3,10 +3,17 @@ title: Arrays
 steps:
   - title: Make an array
     text: |
-      In this course you build a neural network from nothing, until it can read handwritten digits. Everything
-      inside such a network is numbers, and the numpy library keeps them in **arrays**.
+      Nobody can write down the rules for what a handwritten 7 looks like. A **neural network** needs no rules. It is
+      a calculation that adjusts itself to fit examples, until it can answer for cases that it has never seen:
 
-      `np.array` turns a list into an array:
+      ```text
+      # # # #
+      . . # .   ->  numbers for  ->  network  ->  "a 7"
+      . # . .       the pixels
+      ```
+
+      In this course you build one from nothing, until it reads digits, and later writes text. Everything inside it is
+      numbers, and the numpy library keeps them in **arrays**. `np.array` turns a list into an array:
 
       ```python
       import numpy as np
@@ -16,8 +23,10 @@ steps:
       print(len(a))  # 3
       ```
 
-      **Your task.** A thermometer read 12, 15, 21 and 18 degrees, in that order. Open `arrays.py` in your editor,
-      or press `e`. Replace the `None` so that `temperatures` is an array of those readings, and save the file.
+      Open `arrays.py` in your editor, or press `e`.
+    task: >-
+      A thermometer read 12, 15, 21 and 18 degrees. In `arrays.py`, replace the `None` so that `temperatures` is an
+      array of those readings, in that order. Then save the file.
     hints:
       - Start with an ordinary Python list of the four numbers, with commas between them.
       - "`np.array` takes that one list, so the square brackets go inside the round ones."
@@ -45,9 +54,9 @@ steps:
       That is shorter than a loop, and on large arrays it is far faster.
 
       To turn Celsius into Fahrenheit, multiply by 1.8 and then add 32. So 10 degrees becomes 18 + 32 = 50.
-
-      **Your task.** Make `to_fahrenheit` return the converted temperatures. `celsius` is an array of any length.
-      Use no loop in this step.
+    task: >-
+      Make `to_fahrenheit` return the converted temperatures: times 1.8, plus 32. `celsius` is an array of any length.
+      Use no loop.
     question:
       ask: Lists are different. What is `[1, 2] * 2`, with a plain Python list?
       choices:
@@ -94,9 +103,8 @@ steps:
 
       From the first to the last of 12, 15, 21 and 18, the temperature changed by 18 - 12 = 6. A fall would give a
       negative number.
-
-      **Your task.** Make `total_change` return the last reading minus the first. `readings` is an array of two or
-      more numbers.
+    task: >-
+      Make `total_change` return the last reading minus the first. `readings` is an array of two or more numbers.
     hints:
       - You need two entries of `readings`. Which index does each have?
       - The array can have any length, so count from the end to reach the last one.
@@ -129,11 +137,13 @@ steps:
 
       The changes from each of 12, 15, 21 and 18 to the next are one subtraction:
 
-      ```text
-      [15, 21, 18] - [12, 15, 21]  =  [3, 6, -3]
+      ```python
+      later = np.array([15, 21, 18])
+      earlier = np.array([12, 15, 21])
+      later - earlier  # [3, 6, -3]
       ```
-
-      **Your task.** Make `changes` return these changes, for any two or more readings.
+    task: >-
+      Make `changes` return an array of the changes from each reading to the next, for any two or more readings.
     hints:
       - Look at the two arrays in the subtraction. Which reading is missing from each?
       - One slice starts at index 1 and runs to the end. The other runs from the start and stops before the last entry.
@@ -161,10 +171,12 @@ steps:
 
       Networks learn best from numbers that lie around 0. So data is often **centered**: its mean is subtracted
       from every entry. Centered, `a` is `[-2, 1, -1, 2]`.
-
-      **Your task.** Make `center` return a new array that holds the centered readings.
+    task: >-
+      Make `center` return a new array that holds the centered readings: each one minus the mean of them all.
     plot:
       title: Centering moves the readings down to lie around 0
+      x_label: index
+      y_label: degrees
       x: np.arange(6)
       curves:
         readings: np.array([12, 15, 21, 18, 14, 10])

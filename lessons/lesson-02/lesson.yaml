@@ -13,10 +13,11 @@ steps:
       products   10    +   -3    +   -2     =  5
       ```
 
-      In mathematics it is written $\sum_i w_i x_i$, where $\sum$ means "add up".
-
-      **Your task.** In `neuron.py`, make `sum_by_loop` return the weighted sum, using a loop. `inputs` and
-      `weights` are arrays of the same length, which can be any length.
+      In mathematics it is written $\sum_i w_i x_i$, where $\sum$ means "add up", and $w_i$ and $x_i$ are the
+      weight and the input at index $i$.
+    task: >-
+      In `neuron.py`, make `sum_by_loop` return the weighted sum, using a loop. `inputs` and `weights` are arrays of
+      the same length, which can be any length.
     hints:
       - Keep a running total that starts at 0, and add one product to it each time round the loop.
       - "`for i in range(len(inputs)):` visits every index. The same index picks an input and its weight."
@@ -52,9 +53,9 @@ steps:
       a @ b          # 16, both parts in one go
       np.dot(a, b)   # 16, another way to write it
       ```
-
-      **Your task.** Make `weighted_sum` return the same number as `sum_by_loop`, but with no loop,
-      and without calling `sum_by_loop`.
+    task: >-
+      Make `weighted_sum` return the same number as `sum_by_loop`, but with no loop, and without calling
+      `sum_by_loop`.
     question:
       ask: What is `np.array([2, 3]) @ np.array([4, -1])`?
       typed: true
@@ -87,15 +88,20 @@ steps:
 
       The weighted sum for the walk was 5. With a bias of -4, the score is 1.
 
-      **Your task.** Make `score` return the weighted sum plus `bias`. The plot then shows the score for a single
-      input: the weight tilts the line, and the bias lifts it.
+      Once `score` works, the plot shows it for a single input. The weight tilts the line, and the bias lifts it.
+      Which weight makes the score ignore the input?
+    task: >-
+      Make `score` return the weighted sum plus `bias`. Then move the weight in the plot, with the left and right
+      arrows.
     plot:
       title: The score as one input changes
+      x_label: input
+      y_label: score
+      slider: {name: weight, values: "np.arange(-4, 5) / 2", start: 1}
       x: np.linspace(-3, 3, 25)
       curves:
-        weight 1, bias 0: "[score(np.array([one]), np.array([1.0]), 0) for one in x]"
-        weight 1, bias 3: "[score(np.array([one]), np.array([1.0]), 3) for one in x]"
-        weight -2, bias 0: "[score(np.array([one]), np.array([-2.0]), 0) for one in x]"
+        bias 0: "[score(np.array([one]), np.array([weight]), 0) for one in x]"
+        bias 3: "[score(np.array([one]), np.array([weight]), 3) for one in x]"
     hints:
       - You have already written a function for the first part, and you can call it.
       - Pass `inputs` and `weights` on to `weighted_sum`. Add `bias` to what comes back, outside the brackets.
@@ -122,8 +128,9 @@ steps:
       decision     0     0     1      1
       ```
 
-      **Your task.** Make `decide` return 1 if the score is above 0, and otherwise 0. A score of exactly 0 is a no.
-      Call your `score` function to get it. If you keep the result in a variable, give that another name.
+      Call your `score` function to get the score. If you keep the result in a variable, do not name that `score` too.
+    task: >-
+      Make `decide` return 1 if the score is above 0, and otherwise 0. A score of exactly 0 is a no.
     hints:
       - Get the score from your function of the last step, then compare it with 0.
       - "`>` means above, and `>=` means above or equal. Only one of them fits."
@@ -159,9 +166,21 @@ steps:
        1  1      1.5     1      1
       ```
 
-      **Your task.** Set `and_weights` to an array of two weights and `and_bias` to a number, so that the neuron
-      says yes only when *both* inputs are 1. There are many right answers. Later in the course, the computer
-      will find such numbers by itself: that is what **training** means.
+      A neuron that says yes only when *both* inputs are 1 decides AND. Many numbers will do it. The plot shows where
+      yours say yes and where no: the border is always a straight line.
+
+      Later in the course, the computer will find such numbers by itself. That is what **training** means.
+    task: >-
+      Set `and_weights` to an array of two weights and `and_bias` to a number, so that the neuron says yes only when
+      both inputs are 1.
+    plot:
+      title: Where your neuron says yes
+      x_label: first input
+      y_label: second input
+      dots:
+        should be no: np.array([[0, 0], [0, 1], [1, 0]])
+        should be yes: np.array([[1, 1]])
+      regions: (points @ np.ravel(and_weights) + and_bias > 0).astype(int)
     hints:
       - Start from the numbers for OR. Which two rows have to change, and in which direction?
       - Changing the bias moves all four scores by the same amount.

@@ -3,6 +3,9 @@ title: Matrices and shapes
 steps:
   - title: Rows and columns
     text: |
+      A network keeps its examples and its weights in tables. This lesson has five tools for tables, one in each step.
+      Take your time: every later lesson uses them.
+
       A **matrix** is a table of numbers, built from a list of rows. Its **shape** is (rows, columns). Here each
       row is a cafe's customer, and the columns count their teas, juices and buns:
 
@@ -17,9 +20,15 @@ steps:
 
       One row or column comes out **flat**, like the arrays so far. Its shape has just one number: row 1 has
       shape (3,).
-
-      **Your task.** In `matrices.py`, make `get_column` return column `j` of `table` as a flat array. Column 2 of
-      `orders` is `[3, 1]`.
+    task: >-
+      In `matrices.py`, make `get_column` return column `j` of `table` as a flat array. Column 2 of `orders` is `[3,
+      1]`.
+    question:
+      ask: What shape has `orders[:, 0]`?
+      choices:
+        - {answer: "(2,)", right: true, why: "It has one entry from each of the 2 rows, and it comes out flat."}
+        - {answer: "(3,)", why: "That is the shape of a row. Here `:` takes every row, and 0 picks one column."}
+        - {answer: "(2, 1)", why: "A single row or column comes out flat, so its shape has just one number."}
     hints:
       - Inside the square brackets, say which rows you want, then a comma, then which column.
       - A column has an entry from every row, and `:` means all of them.
@@ -51,9 +60,9 @@ steps:
       ```
 
       So `np.sum(orders, axis=1)` is each customer's total. `np.mean` and `np.max` take an `axis` in the same way.
-
-      **Your task.** Make `item_totals` return a flat array with the total of each *item*, that is, of each column.
-      `orders` can have any number of rows and columns.
+    task: >-
+      Make `item_totals` return a flat array with the total of each item, that is, of each column. `orders` can have
+      any number of rows and columns.
     question:
       ask: A matrix has shape (100, 3). What shape has its mean with `axis=1`?
       choices:
@@ -81,27 +90,40 @@ steps:
   - title: Broadcasting
     text: |
       In arithmetic with a matrix, numpy repeats a smaller array until it fits. That is **broadcasting**. A flat
-      array is used for every row, and a **column**, with shape (2, 1) here, is used for every column:
+      array is copied down, and a **column**, with shape (2, 1) here, is copied across:
 
-      ```python
-      orders + np.array([10, 20, 30])  # [[11, 20, 33], [12, 22, 31]]
-      orders + np.array([[10], [20]])  # [[11, 10, 13], [22, 22, 21]]
+      ```text
+      orders      flat, (3,)      acts as         result
+      1  0  3  +  10  20  30      10  20  30      11  20  33
+      2  2  1      v   v   v      10  20  30      12  22  31
+
+      orders      column, (2, 1)  acts as         result
+      1  0  3  +  10  >   >       10  10  10      11  10  13
+      2  2  1     20  >   >       20  20  20      22  22  21
       ```
 
-      `reshape` puts the same numbers in a new shape, and `keepdims` keeps the summed axis, with size 1. Either gives
-      the row totals as a column, `[[4], [5]]`:
+      So to give each *row* a number of its own, you need a column. `reshape` puts the same numbers in a new shape, and
+      `keepdims` keeps the summed axis, with size 1. Either gives the row totals as a column, `[[4], [5]]`:
 
       ```python
       np.sum(orders, axis=1).reshape(-1, 1)  # -1: as many rows as needed
       np.sum(orders, axis=1, keepdims=True)
       ```
-
-      **Your task.** Make `shares` return a new matrix, with each row divided by its own total, which is never 0.
-      The row `[1, 0, 3]` becomes `[0.25, 0, 0.75]`.
+    task: >-
+      Make `shares` return a new matrix, with each row divided by its own total, which is never 0. The row `[1, 0, 3]`
+      becomes `[0.25, 0, 0.75]`.
+    question:
+      ask: "`orders` has shape (2, 3). What does `orders + np.array([10, 20])` do?"
+      choices:
+        - answer: Adds 10 to the first row and 20 to the second
+          why: That takes a column, `[[10], [20]]`. A flat array is always laid along a row.
+        - answer: It is an error
+          right: true
+          why: A flat array is laid along a row, and 2 numbers do not fit a row of 3.
     hints:
       - Every entry in a row is divided by the same number. Should those numbers be a flat array, or a column?
       - Flat totals would be matched with the columns. A column of totals gives each row its own.
-      - Keep either line of the second example in a variable. Divide `orders` by it with `/`, and return the result.
+      - Keep either line of the code in a variable. Divide `orders` by it with `/`, and return the result.
     checks:
       - title: shares divides each row by its total
         value: shares(orders)
@@ -117,23 +139,37 @@ steps:
 
       ```text
        orders         prices           bills
-      1  0  3       2  3  2  1       5  9 11  4      5 = 1*2 + 0*4 + 3*1
+      1  0  3       2  3  2  1       5  9 11  4
       2  2  1   @   4  3  5  2   =  13 14 17  7
                     1  2  3  1
        (2, 3)         (3, 4)          (2, 4)
       ```
 
+      The first bill is the first row with the first column: 1 × 2 + 0 × 4 + 3 × 1 = 5. In the plot, the left and right
+      arrows go through all eight.
+
       The two inner sizes have to be equal. They disappear, and the outer two remain. `*` is different: it
       multiplies entry by entry, and adds nothing up.
-
-      **Your task.** `orders` has shape (customers, items), and `prices` has shape (items, cafes). Make `bills`
-      return every bill, with shape (customers, cafes).
+    task: >-
+      Make `bills` return every bill, with shape (customers, cafes). `orders` has shape (customers, items), and
+      `prices` has shape (items, cafes).
     question:
       ask: "`A` has shape (5, 2) and `B` has shape (2, 3). What shape has `B @ A`?"
       choices:
         - {answer: "(5, 3)", why: "That is `A @ B`. With matrices, the order matters."}
         - {answer: "(2, 2)", why: "Those are the outer sizes, but look at the inner ones first."}
         - {answer: It is an error, right: true, why: "In (2, 3) @ (5, 2) the inner sizes, 3 and 5, differ."}
+    plot:
+      title: One bill at a time
+      slider: {name: bill, values: "range(1, 9)"}
+      text: |
+        customer, cafe = divmod(int(bill) - 1, 4)
+        amounts = [[1, 0, 3], [2, 2, 1]][customer]
+        costs = [[2, 4, 1], [3, 3, 2], [2, 5, 3], [1, 2, 1]][cafe]
+        products = " + ".join(f"{a} * {c}" for a, c in zip(amounts, costs))
+        (f"row {customer} of orders      {amounts}\n"
+         f"column {cafe} of prices   {costs}\n"
+         f"bills[{customer}, {cafe}]          {products} = {np.dot(amounts, costs)}")
     hints:
       - Write the two shapes side by side, so that `items` is on the inside.
       - The matrix whose rows you want to keep goes on the left of `@`. The picture shows the order.
@@ -166,8 +202,10 @@ steps:
       `reshape` keeps the numbers in reading order, and only cuts them into new rows. On a flat array, `.T`
       changes nothing.
 
-      **Your task.** This time each cafe's prices are a *row* of `menus`, which has shape (cafes, items). Make
-      `bills_from_menus` return the bills as before, with shape (customers, cafes).
+      This time each cafe's prices are a *row* of `menus`, and not a column. So `menus` lies the wrong way.
+    task: >-
+      Make `bills_from_menus` return the bills as before, with shape (customers, cafes). `menus` has shape (cafes,
+      items).
     hints:
       - The shapes are (customers, items) and (cafes, items). What has to change for the inner sizes to match?
       - Transposed, `menus` has shape (items, cafes), just as `prices` had.

@@ -21,6 +21,8 @@ steps:
 
       Python passes `self` in for you. A plain variable is forgotten when the method ends, but whatever is stored
       in `self` stays in that object.
+    task: >-
+      Read how a class works, and answer the question. There is no code to write in this step.
     question:
       ask: After `a = Jar(1)`, `b = Jar(10)` and `a.add(3)`, what is `b.coins`?
       typed: true
@@ -32,7 +34,13 @@ steps:
   - title: Nodes
     text: |
       A **graph** splits a calculation into **nodes**. Each node holds a `value`, and has a list of the nodes that it
-      reads, its `inbound_nodes`.
+      reads, its `inbound_nodes`. Later, that lets a network trace a wrong answer back to its weights.
+
+      ```text
+      a (4) --+
+              +--> total      total reads a and b
+      b (5) --+
+      ```
 
       `miniflow.py` has the class `Node`. The line `class Input(Node)` makes a special kind of node, which
       **inherits** all that a `Node` has. `Add` is another:
@@ -44,9 +52,9 @@ steps:
       total.inbound_nodes[0]        # the node a, which is not a number
       total.inbound_nodes[0].value  # 4
       ```
-
-      **Your task.** Make `inbound_values` return a list of the values of all the nodes that `node` reads, in order.
-      For `total`, that is `[4, 5]`.
+    task: >-
+      In `miniflow.py`, make `inbound_values` return a list of the values of all the nodes that `node` reads, in
+      order. For `total`, that is `[4, 5]`.
     hints:
       - "`node.inbound_nodes` is an ordinary list, so you can loop over it."
       - Each item in that list is a node. Its number is in its `.value`.
@@ -84,9 +92,11 @@ steps:
       `Add.__init__` is written for you. There, `*nodes` collects any number of arguments, and
       `super().__init__(nodes)` hands them to the `__init__` of `Node`.
 
-      **Your task.** Finish `Add.forward`, so that it stores the sum of two or more inbound values in `self.value`.
-      `inbound_values` is a plain function, so pass it the node, `self`. A graph runs many times with new inputs, so
-      start afresh on each call.
+      Your `inbound_values` is a plain function, so pass it the node, `self`. A graph runs many times with new inputs, so
+      nothing from an earlier call may be left in the sum.
+    task: >-
+      Finish `Add.forward`, so that it stores the sum of two or more inbound values in `self.value`. Start afresh on
+      each call.
     hints:
       - Inside a method, the node itself is `self`. Your function from the last step can fetch its numbers.
       - "`inbound_values(self)` is a list of numbers, and Python's `sum` adds up a list."
@@ -123,9 +133,9 @@ steps:
       graph never needs to know which kinds of node are in it.
 
       `Mul` multiplies. If its inbound values are 2, 3 and 4, its value is 2 × 3 × 4 = 24.
-
-      **Your task.** Finish `Mul.forward`, so that it stores the product of two or more inbound values in
-      `self.value`. It too has to start afresh on each call.
+    task: >-
+      Finish `Mul.forward`, so that it stores the product of two or more inbound values in `self.value`. It too has to
+      start afresh on each call.
     hints:
       - Keep a running product, as you would keep a running total. Or use `np.prod`, which multiplies out a list.
       - A total starts at 0, because adding 0 changes nothing. Which number changes nothing when you multiply by it?
@@ -159,6 +169,13 @@ steps:
     text: |
       A node can read any other node, so small parts make large calculations. This graph is `x * y + z`:
 
+      ```text
+      x --+
+          +--> product --+
+      y --+              +--> result
+      z -----------------+
+      ```
+
       ```python
       product = Mul(x, y)
       result = Add(product, z)
@@ -169,9 +186,10 @@ steps:
       Later, the inputs get their values, and `forward` is called on each node
       of the list in turn.
 
-      **Your task.** `build` receives three `Input` nodes. Make the nodes for `(x + y) * z + x`, and return them in a
-      list. Each must come after the nodes that it reads, and the final result last. The check feeds the inputs
-      and runs your list: 2, 3 and 4 should give 22.
+      `build` receives three `Input` nodes. The check feeds them and runs your list: 2, 3 and 4 should give 22.
+    task: >-
+      In `build`, make the nodes for `(x + y) * z + x`, and return them in a list. Each must come after the nodes that
+      it reads, and the final result last.
     question:
       ask: In the example, what happens if `result.forward()` is called first?
       choices:

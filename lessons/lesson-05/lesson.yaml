@@ -14,9 +14,10 @@ steps:
       forward_pass(b, [x, y, a, b])  # a becomes 5, then b becomes 15
       ```
 
-      **Your task.** Finish `forward_pass` in `miniflow.py`. Call `forward` on every node of `sorted_nodes` in turn,
-      even if it has a value from an earlier pass. Then return the value of `output_node`, which need not be the
-      last in the list.
+      Run every node, even one that has a value from an earlier pass. `output_node` need not be the last in the list.
+    task: >-
+      Finish `forward_pass` in `miniflow.py`. Call `forward` on every node of `sorted_nodes` in turn, then return the
+      value of `output_node`.
     question:
       ask: Which of these is also a topological order of the example?
       choices:
@@ -69,8 +70,10 @@ steps:
           print(name, age)  # Ada 36, then Bo 7
       ```
 
-      **Your task.** Make `feed` store each number of `feed_dict` in its node's `value`, replacing any old one.
-      After `feed({x: 2, y: 3})`, `x.value` is 2 and `y.value` is 3. It need not return anything.
+      After `feed({x: 2, y: 3})`, `x.value` is 2 and `y.value` is 3.
+    task: >-
+      Make `feed` store each number of `feed_dict` in its node's `value`, replacing any old one. It need not return
+      anything.
     hints:
       - Loop as the example does. Here each key is a node, and each value is a number.
       - Assigning to the loop's variable does not change the node. Assign to the node's attribute.
@@ -103,7 +106,10 @@ steps:
 
   - title: Is this node ready?
     text: |
-      Now for finding an order. We will grow a list, `order`, one node at a time. A node is **ready** to join it
+      Now for finding an order. It is like getting dressed: a shoe has to wait for its sock, and whatever waits for
+      nothing can go on next.
+
+      We will grow a list, `order`, one node at a time. A node is **ready** to join it
       when *all* the nodes that it reads are already there. For `b = Mul(a, y)`:
 
       ```text
@@ -115,9 +121,9 @@ steps:
 
       An `Input` reads nothing, so it is always ready. Python's `in` tells you whether a list holds something, as
       in `a in order`.
-
-      **Your task.** Make `is_ready` return `True` if every one of `node.inbound_nodes` is in `order`, and otherwise
-      `False`. A node can read any number of nodes.
+    task: >-
+      Make `is_ready` return `True` if every one of `node.inbound_nodes` is in `order`, and otherwise `False`. A node
+      can read any number of nodes.
     hints:
       - One missing node is enough for a no. When can you be sure of a yes?
       - Loop over `node.inbound_nodes`, and test each with `not in`.
@@ -147,22 +153,56 @@ steps:
 
   - title: Sort the graph
     text: |
-      **Kahn's algorithm** finds a topological order with two lists. `order` starts empty, and `ready` starts with
-      the inputs: `list` makes a list of a dictionary's keys. While `ready` is not empty:
-
-      1. Take any node out of `ready`, say with `.pop()`, and append it to `order`.
-      2. Its `outbound_nodes` are the nodes that read it. Add each of them that is now ready to `ready`.
-
-      Here `a` and `b` both read `x`, and `c` reads both of them, which makes a **diamond**:
+      **Kahn's algorithm** keeps two lists. `ready` is a to-do list, of the nodes that wait for nothing. `order` holds
+      those that are done. Here `a` and `b` both read `x`, and `c` reads both of them, which makes a **diamond**:
 
       ```text
-         ┌─ a ─┐        take    x       a      b     c
-      x ─┤     ├─ c     ready   [a, b]  [b]    [c]   []
-         └─ b ─┘                        c waits for b
+          +-> a --+         take   order      ready   because
+      x --+       +-> c                       x       x reads nothing
+          +-> b --+         x      x          a b     both read only x
+                            b      x b        a       c still needs a
+                            a      x b a      c       c has both now
+                            c      x b a c            nothing is left
       ```
 
-      **Your task.** Finish `topological_sort`. Return a list that holds every node once, the inputs too, each after
-      those it reads. Any such order is right. `feed_dict` holds all the inputs. Do not change the nodes' own lists.
+      Only a node that reads the one just taken can have become ready. Those **readers** are in its `outbound_nodes`.
+      `feed_dict` holds all the inputs, so the plan is:
+
+      ```text
+      ready is list(feed_dict), a list of its keys. order is empty
+      while ready is not empty:
+          take any node out of ready, say with .pop()
+          append it to order
+          for each of its readers:
+              if is_ready says so, append the reader to ready
+      ```
+    task: >-
+      Finish `topological_sort`. Return a list that holds every node once, the inputs too, each after those it reads.
+      Any such order is right. Do not change the nodes' own lists.
+    question:
+      ask: In the diamond, `order` is `[x, b]`. What goes wrong if `c` joins `ready` now, without asking `is_ready`?
+      choices:
+        - answer: Nothing, since `c` reads `b`
+          why: It reads `a` too, and `a` is not in `order` yet.
+        - answer: "`c` could be taken before `a`"
+          right: true
+          why: It would then run while `a` has no value. It has to wait until `a` is taken.
+    plot:
+      title: Kahn's algorithm on the diamond, one move at a time
+      slider: {name: move, values: "range(9)"}
+      text: |
+        moves = [
+            ("Start with the inputs.", "x", ""),
+            ("Take x. Its readers are a and b.", "", "x"),
+            ("Is a ready? Yes, it reads only x.", "a", "x"),
+            ("Is b ready? Yes, it reads only x.", "a, b", "x"),
+            ("Take b. Its reader is c.", "a", "x, b"),
+            ("Is c ready? No, a is not in order.", "a", "x, b"),
+            ("Take a. Its reader is c.", "", "x, b, a"),
+            ("Is c ready? Yes, a and b are in order.", "c", "x, b, a"),
+            ("Take c. Now ready is empty, so stop.", "", "x, b, a, c"),
+        ]
+        "{}\nready = [{}]\norder = [{}]".format(*moves[int(move)])
     hints:
       - You need a `while` loop that runs as long as `ready` holds anything, with a `for` loop inside it.
       - A list's `.pop()` removes its last item and returns it. Append that node to `order` before you look at its readers.
@@ -197,8 +237,7 @@ steps:
       `square = Mul(x, x)` reads `x` twice, so it is in `x.outbound_nodes` twice as well. Your loop over
       that list then finds it ready two times, and it can end up in the order twice.
 
-      **Your task.** Make sure that every node is listed only once, in such graphs too. Then your library can run
-      any graph in one line, as often as you like:
+      With that mended, your library can run any graph in one line, as often as you like:
 
       ```python
       x, y = Input(), Input()
@@ -210,6 +249,8 @@ steps:
 
       The next lesson gives you a faster sort. It counts how many nodes each one is still waiting for, instead of
       searching through `order`.
+    task: >-
+      Make `topological_sort` list every node only once, even a node that reads another twice, as `Mul(x, x)` does.
     hints:
       - Follow your loop by hand for `Mul(x, x)`. What is in `ready` just after `x` is taken?
       - A reader should join `ready` only if it is not there already.

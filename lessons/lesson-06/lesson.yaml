@@ -3,7 +3,8 @@ title: The Linear node
 steps:
   - title: Weigh the inputs, add the bias
     text: |
-      A neuron multiplies each input by its own **weight**, adds the products up, and adds one more number,
+      An `Add` node cannot improve: the same inputs always give the same sum. To learn, a node needs numbers of its own
+      to adjust. A `Linear` node multiplies each input by a **weight**, adds the products up, and adds one more number,
       the **bias**:
 
       $$\sum_i w_i x_i + b$$
@@ -11,19 +12,20 @@ steps:
       A weight sets how much influence its input has: near 0 it is ignored, and below 0 it counts against.
       The inputs come from the data. The weights and the bias are what training changes.
 
-      With inputs `[6, 14, 3]`, weights `[0.5, 0.25, 1.4]` and bias `2`:
+      Read `nn.py` first. It feeds a `Linear` node the inputs `[6, 14, 3]`, the weights `[0.5, 0.25, 1.4]` and the
+      bias `2`, and should print:
 
       ```text
       6 * 0.5  +  14 * 0.25  +  3 * 1.4  +  2
          3     +     3.5     +    4.2    +  2   =  12.7
       ```
 
-      `miniflow.py` holds a small graph library. Each node reads the `.value` of its `inbound_nodes`, and its
-      `forward` method stores a result in its own `self.value`, where the next node finds it.
-
-      **Your task.** Finish `Linear.forward` in `miniflow.py`. The three values are already fetched for you. Store
-      one number in `self.value`. The inputs and weights are plain lists of any length, so `@` will not work on
-      them, but a loop or `np.dot` will. `nn.py` runs the example above.
+      In `miniflow.py`, each node reads the `.value` of its `inbound_nodes`, and its `forward` method stores a result
+      in its own `self.value`. The three values are already fetched for you. The inputs and weights are plain lists of
+      any length, so `@` will not work on them, but a loop or `np.dot` will.
+    task: >-
+      Read `nn.py`, then finish `Linear.forward` in `miniflow.py`. Store one number in `self.value`: each input times
+      its weight, added up, plus the bias.
     hints:
       - Pair each input with the weight in the same position. What happens to each pair, and then to all the results?
       - "`zip(inputs, weights)` gives the pairs for a loop. Or `np.dot` multiplies and adds in one call."
@@ -60,6 +62,12 @@ steps:
 
       This check runs two forward passes, then feeds the weights in reverse order and runs a third.
       If it already passes, your node is ready.
+
+      Now train it by hand. Say that the example should give 10, and not 12.7. In the plot, the left and right arrows
+      move the third weight, the one for the input 3. Find the weight that hits the target.
+    task: >-
+      Make sure that `Linear.forward` starts afresh on every call, and leaves its lists as they were. Then move the
+      weight in the plot, and answer the question.
     question:
       ask: The example gives 12.7. What does it give when the weight of the input 14 rises from 0.25 to 1.25?
       choices:
@@ -70,6 +78,25 @@ steps:
           why: The sum gains 1 × 14. The larger an input, the more its weight matters.
         - answer: "63.5"
           why: Only one product becomes five times as large. The others, and the bias, stay as they are.
+    plot:
+      title: Move the third weight until the output is 10
+      x_label: third input
+      y_label: output
+      setup: |
+        def output_for(third_input, third_weight):
+            nodes = Input(), Input(), Input()
+            neuron = Linear(*nodes)
+            fed = [6, 14, third_input], [0.5, 0.25, third_weight], 2
+            return float(forward_pass(neuron, topological_sort(dict(zip(nodes, fed)))))
+      slider: {name: weight, values: "np.arange(-5, 21) / 10", start: 1.4}
+      text: |
+        result = output_for(3, weight)
+        f"The output is {result:.1f}, " + ("on target" if abs(result - 10) < 0.01 else f"off by {result - 10:.1f}")
+      x: np.linspace(0, 6, 25)
+      curves:
+        your neuron: "[output_for(one, weight) for one in x]"
+      dots:
+        target: np.array([[3, 10]])
     hints:
       - What does `self.value` hold when `forward` is called for the second time?
       - Work the sum out from the three inbound values on each call, and do not assign to or pop from the lists.

@@ -15,9 +15,9 @@ steps:
       4  5                      3                 13
       (3, 2)     (2,)         (3,)               (3,)
       ```
-
-      **Your task.** In `miniflow.py`, make `neuron_outputs` return a flat array with one output for each row of `X`.
-      `w` has a weight for each column of `X`, and `b` is a number.
+    task: >-
+      In `miniflow.py`, make `neuron_outputs` return a flat array with one output for each row of `X`. `w` has a
+      weight for each column of `X`, and `b` is a number.
     hints:
       - The shapes are (examples, inputs) and (inputs,). Which operator makes the shared size disappear?
       - "`X` goes on the left, so that each of its rows meets the weights."
@@ -52,9 +52,9 @@ steps:
 
       `np.zeros` makes an array of zeros in the shape that you give it, such as `np.zeros(4)` or
       `np.zeros((4, 5))`. A function returns two things with a comma between them: `return first, second`.
-
-      **Your task.** Make `blank_layer` return `W` and then `b`, both filled with zeros, in the right shapes for a
-      layer with `n_inputs` inputs and `n_neurons` neurons.
+    task: >-
+      Make `blank_layer` return `W` and then `b`, both filled with zeros, in the right shapes for a layer with
+      `n_inputs` inputs and `n_neurons` neurons.
     question:
       ask: A layer has 4 inputs and 3 neurons, and gets a batch of 100 examples. Not counting biases, how many weights does it have?
       typed: true
@@ -97,8 +97,13 @@ steps:
 
       The result has a row for each example and a column for each neuron. Its first column is the one from step 1.
 
-      **Your task.** Finish `Linear.forward`. The three arrays are fetched for you, and can have any sizes that fit.
-      Store the result in `self.value`. Start afresh on each call, and leave the three arrays as they were.
+      The three arrays are fetched for you, and can have any sizes that fit.
+
+      Books often write $W^T x$, for one example $x$ that stands as a column. It gives the same weighted sums, and
+      lesson 9 tries it. Our examples are rows, so `X` goes on the left.
+    task: >-
+      Finish `Linear.forward`: store the whole layer's result in `self.value`. Start afresh on each call, and leave
+      the three arrays as they were.
     hints:
       - Compare the picture with the one in step 1. How much of the calculation has changed?
       - (examples, inputs) @ (inputs, neurons) already fits, so nothing needs a transpose or a loop.
@@ -143,7 +148,7 @@ steps:
       the middle of a network is called **hidden**.
 
       ```text
-        x ───── first layer ───── hidden ───── second layer ───── output
+        x ----- first layer ----> hidden ----- second layer ----> output
       (5, 2)     w1 (2, 4)        (5, 4)        w2 (4, 1)         (5, 1)
                  b1 (4,)                        b2 (1,)
       ```
@@ -151,9 +156,10 @@ steps:
       Here 5 examples with 2 inputs each go through 4 hidden neurons, and then through 1 output neuron.
       `Linear(inputs, weights, bias)` takes three nodes, and not their values.
 
-      **Your task.** `two_layers` receives five `Input` nodes. Make a `Linear` node that reads `x` with `w1` and `b1`,
-      and a second that reads the first with `w2` and `b2`. Return the second *node*. The check feeds the inputs and
-      runs the graph.
+      `two_layers` receives five `Input` nodes. The check feeds them and runs the graph.
+    task: >-
+      In `two_layers`, make a `Linear` node that reads `x` with `w1` and `b1`, and a second that reads the first with
+      `w2` and `b2`. Return the second node.
     question:
       ask: With one input, a first layer gives $2x + 1$. A second multiplies that by 3 and adds 4. What do they give together?
       choices:

@@ -16,11 +16,13 @@ steps:
       np.maximum(a, 5)  # [5, 7, 5]: the larger of each entry and 5
       np.max(a)         # 7: a different function, the largest entry
       ```
-
-      **Your task.** Finish `relu` in `activations.py`. Like the next two functions, it has to work on one number and
-      on an array of any shape. Leave `x` itself as it was.
+    task: >-
+      Finish `relu` in `activations.py`. It has to work on one number and on an array of any shape. Leave `x` itself
+      as it was.
     plot:
       title: ReLU has one bend
+      x_label: x
+      y_label: relu(x)
       x: np.linspace(-3, 3, 61)
       curves:
         your ReLU: relu(x)
@@ -61,8 +63,8 @@ steps:
       np.exp(-x)     7.389     1     0.135
       sigmoid(x)     0.119    0.5    0.881
       ```
-
-      **Your task.** Make `sigmoid` return this value.
+    task: >-
+      Make `sigmoid` return 1 divided by (1 plus e to the power -x), for one number and for an array of any shape.
     question:
       ask: Roughly what is the sigmoid of -100?
       choices:
@@ -71,6 +73,8 @@ steps:
         - {answer: "1", why: "That is the sigmoid of +100. Here $-x$ is 100, so the bottom of the fraction is enormous."}
     plot:
       title: The sigmoid stays between 0 and 1
+      x_label: x
+      y_label: sigmoid(x)
       x: np.linspace(-6, 6, 61)
       curves:
         your sigmoid: sigmoid(x)
@@ -99,10 +103,14 @@ steps:
 
       At 1 it is (2.718 - 0.368) / (2.718 + 0.368) = 0.762, and at 0 it is 0.
 
-      **Your task.** Make `tanh` return this value. numpy has it ready-made as `np.tanh`, which you can use in later
-      lessons. This once, build it yourself, without calling a ready-made `tanh`.
+      numpy has it ready-made as `np.tanh`, which you can use in later lessons.
+    task: >-
+      Make `tanh` return the formula's value, for one number and for an array of any shape. Build it yourself, without
+      calling a ready-made `tanh`.
     plot:
       title: tanh is steeper, and goes below 0
+      x_label: x
+      y_label: output
       x: np.linspace(-4, 4, 81)
       curves:
         your tanh: tanh(x)
@@ -137,11 +145,13 @@ steps:
 
       A function can be passed like any other value. In `network(..., relu)`, the parameter `f` is `relu`, so
       `f(a)` means `relu(a)`.
-
-      **Your task.** Make `network` return the output for the batch `X`, with a row for each example. The products
-      are matrix products. Apply `f` to the hidden layer only.
+    task: >-
+      Make `network` return the output for the batch `X`, with a row for each example. The products are matrix
+      products. Apply `f` to the hidden layer only.
     plot:
       title: The same three hidden neurons, with and without a bend
+      x_label: input
+      y_label: output
       x: np.linspace(-2, 2, 41)
       curves:
         with ReLU: |-

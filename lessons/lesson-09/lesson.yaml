@@ -4,12 +4,16 @@ steps:
   - title: The data
     text: |
       A **perceptron** is one neuron that answers a yes-or-no question. It takes the weighted sum of its inputs and
-      passes it through an activation function $f$. With the weights in a column $W$ and the inputs in a column $x$,
-      the weighted sum is $W^T x$. This one has no bias, so its output is:
+      passes it through an activation function $f$. This one has no bias. Its output is called $\hat{y}$, "y hat":
 
-      $$\hat{y} = f(W^T x)$$
+      ```text
+      input 0 --- weight 0 ---+
+      input 1 --- weight 1 ---+--> add up --> f --> output
+      input 2 --- weight 2 ---+
+      ```
 
-      It will be asked about four examples. Each has three inputs, and a **target**: the answer we want.
+      It will be asked about four examples. Each has three inputs, and a **target**: the answer we want. The target is
+      simply the first input, but the perceptron does not know that.
 
       ```text
       inputs     target
@@ -19,13 +23,16 @@ steps:
       1  1  1      1
       ```
 
-      The target is simply the first input, but the perceptron does not know that.
-
       An array is built from a list of rows. `np.array([[1, 2], [3, 4]])` has shape (2, 2), and
       `np.array([[1], [2]])` is a **column**, with shape (2, 1).
-
-      **Your task.** In `perceptron.py`, set `X` to the inputs, with shape (4, 3), and `y` to the targets as a
-      column, with shape (4, 1).
+    task: >-
+      In `perceptron.py`, set `X` to the inputs, with shape (4, 3), and `y` to the targets as a column, with shape (4,
+      1).
+    plot:
+      title: Your data
+      text: |
+        rows = [f"{str(row):<16}{target}" for row, target in zip(np.asarray(X), np.asarray(y))]
+        "\n".join([f"{'X ' + str(np.shape(X)):<16}y {np.shape(y)}", *rows])
     hints:
       - Write one inner list for each row of the table, and put the four inside an outer list.
       - A column also has four rows. Each of them is a list with a single number in it.
@@ -43,14 +50,17 @@ steps:
 
       For example, $f(0) = 1 / (1 + 1) = 0.5$ and $f(2) = 1 / (1 + 0.135) = 0.881$.
 
-      **Your task.** Make `f` return the sigmoid. It has to work on one number and on a whole array.
       The plot then shows your curve beside two other common activations, tanh and ReLU.
+    task: >-
+      Make `f` return the sigmoid. It has to work on one number and on a whole array.
     hints:
       - "`np.exp(x)` is $e^x$, for a number and for each entry of an array."
       - The whole of $1 + e^{-x}$ goes under the line, so it needs brackets.
       - Divide 1 by the bracket that holds 1 plus `np.exp(-x)`, and return that.
     plot:
       title: Three activation functions
+      x_label: weighted sum
+      y_label: output
       x: np.linspace(-4, 4, 81)
       curves:
         your sigmoid: f(x)
@@ -82,9 +92,13 @@ steps:
       np.random.seed([7])
       10 * np.random.random((2, 1)) - 5  # between -5 and 5
       ```
-
-      **Your task.** Set the seed to `[42]`, with the square brackets. Right after it, set `W` to a column of
-      three numbers drawn evenly between -1 and 1. The first should come out as 0.279.
+    task: >-
+      Set the seed to `[42]`, with the square brackets. Right after it, set `W` to a column of three numbers drawn
+      evenly between -1 and 1. The first should come out as 0.279.
+    plot:
+      title: Your weights
+      text: |
+        f"W, with shape {np.shape(W)}\n{np.round(W, 3)}"
     hints:
       - The range from -1 to 1 is twice as wide as the one from 0 to 1, and it starts one lower.
       - Seed on one line and draw on the next. The shape goes in its own brackets, as `(3, 1)`.
@@ -97,15 +111,27 @@ steps:
 
   - title: One example as a column
     text: |
-      In $W^T x$, both $W$ and $x$ are columns. But a row taken from an array comes out flat:
+      Books write a perceptron for one example $x$ at a time, with both $W$ and $x$ as columns. The small T is the
+      transpose, `.T`:
+
+      $$\hat{y} = f(W^T x)$$
+
+      Lesson 7 wrote $XW$, because its examples were rows. Both multiply each input by its weight, and add up. Only
+      the way the example lies is different.
+
+      So we need a column. But a row taken from an array comes out flat:
 
       ```python
       A = np.array([[1, 2], [3, 4]])
       A[1]                # [3, 4], shape (2,)
       A[1].reshape(2, 1)  # [[3], [4]], shape (2, 1)
       ```
-
-      **Your task.** Set `X0` to the first row of `X` as a column, with shape (3, 1).
+    task: >-
+      Set `X0` to the first row of `X` as a column, with shape (3, 1).
+    plot:
+      title: Your example
+      text: |
+        f"X0, with shape {np.shape(X0)}\n{np.round(X0, 3)}"
     hints:
       - Rows are numbered from 0.
       - "`.T` does nothing to a flat array. Take the row, then use `.reshape` with the shape that you want."
@@ -124,8 +150,18 @@ steps:
       f(-0.450)  =  0.389
       ```
 
-      **Your task.** Set `y_out` to $f(W^T X0)$. The check also runs your script with other numbers in `W` and `X0`, so
-      work it out from `W` and `X0`.
+      So `y_out` is $f(W^T X0)$. The check also runs your script with other numbers in `W` and `X0`.
+    task: >-
+      Set `y_out` to the perceptron's output for `X0`: `f` of the weighted sum, with shape (1, 1). Work it out from
+      `W` and `X0`.
+    plot:
+      title: Your values, from the inputs to the output
+      text: |
+        (f"X0             {np.ravel(X0)}\n"
+         f"W              {np.ravel(W).round(3)}\n"
+         f"products       {(np.ravel(W) * np.ravel(X0)).round(3) + 0}\n"
+         f"weighted sum   {np.ravel(W) @ np.ravel(X0):.3f}\n"
+         f"y_out          {np.round(y_out, 3)}")
     hints:
       - There are two parts. First the weighted sum, then the activation function.
       - The weighted sum is `W.T @ X0`. Pass it to your function from step 2.
@@ -142,9 +178,12 @@ steps:
   - title: How good is it?
     text: |
       `y_out` is 0.389, and the target for this row, `y[0]`, is 0. The perceptron is off by 0.389.
+      Where the target is 1, it is off by even more.
 
       That is no surprise, since its weights are random. Learning means measuring this error, and changing the
       weights so that it shrinks. The next lessons do just that.
+    task: >-
+      Compare `y_out` with its target, and answer the question. There is no code to write in this step.
     question:
       ask: "`X0` is 0, 0, 1. Which change brings `y_out` closer to its target?"
       choices:
@@ -155,6 +194,11 @@ steps:
         - answer: Lower the third weight
           right: true
           why: It is the only weight whose input is not 0, and a lower sum gives a lower output.
+    plot:
+      title: Your perceptron on all four examples
+      text: |
+        rows = zip(np.asarray(X), np.ravel(f(np.asarray(X) @ W)), np.ravel(y))
+        "\n".join(["inputs    output   target"] + [f"{str(row):<10}{out:<9.3f}{target}" for row, out, target in rows])
 
 mistakes:
   - replace: "[1, 1, 1]])"

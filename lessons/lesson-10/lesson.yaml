@@ -15,9 +15,9 @@ steps:
 
       Added up as they are, errors above and below 0 would cancel out. Their squares are never negative, and they
       make one large miss count for more than several small ones. In Python, `a ** 2` squares each entry of `a`.
-
-      **Your task.** In `loss.py`, make `squared_errors` return the square of each error. `out` and `y` are arrays
-      of the same shape, flat or not, and the result has that shape too.
+    task: >-
+      In `loss.py`, make `squared_errors` return the square of each error. `out` and `y` are arrays of the same shape,
+      flat or not, and the result has that shape too.
     hints:
       - There are two parts, and both work on whole arrays. First the errors, then their squares.
       - "`**` is worked out before `-`, so the subtraction needs brackets. `^` is not a power in Python."
@@ -46,9 +46,9 @@ steps:
 
       For the $n = 3$ examples of the last step, it is (0.25 + 0.01 + 0.04) / 3 = 0.1. It is a mean, and not a sum,
       so that more examples do not make a network look worse.
-
-      **Your task.** Make `mse` return this one number. If `out` and `y` are matrices, take the mean over all of
-      their entries.
+    task: >-
+      Make `mse` return the mean of the squared errors, as one number. If `out` and `y` are matrices, take the mean
+      over all of their entries.
     question:
       ask: Network A has the errors 1, 1, 1, 1. Network B has 0, 0, 0, 3. Which has the lower MSE?
       choices:
@@ -80,9 +80,9 @@ steps:
 
       These outputs are perfect, and yet their loss would come out as 0.44 instead of 0. The cure is to give the
       two arrays the same shape first, with `reshape` or by taking a column, as in lesson 3.
-
-      **Your task.** `column_mse` receives `out` with shape (n, 1) and `y` with shape (n,). Return their mean squared
-      error, with each output compared only with its own target.
+    task: >-
+      Make `column_mse` return the mean squared error, with each output compared only with its own target. `out` has
+      shape (n, 1), and `y` has shape (n,).
     hints:
       - Either make `out` flat, or make `y` a column. Then your `mse` can do the rest.
       - "`.T` is no help with a flat array. Take the only column of `out` with an index, or use `reshape`."
@@ -115,10 +115,14 @@ steps:
       y       0        0        0        1        loss 0.011
       ```
 
-      **Your task.** Make `loss` return the mean squared error between the neuron's outputs and the flat targets `y`.
-      The plot then shows the loss for other biases: a valley, with the best bias at the bottom.
+      Once `loss` works, the plot shows it for other biases: a valley, with the best bias at the bottom.
+    task: >-
+      Make `loss` return the mean squared error between the neuron's outputs, which `predict` gives, and the flat
+      targets `y`.
     plot:
       title: The loss on AND as the bias changes
+      x_label: bias
+      y_label: loss
       x: np.linspace(-12, 0, 61)
       curves:
         your loss: |-
@@ -156,9 +160,9 @@ steps:
       ```
 
       `np.argmin` gives the *index* of the lowest entry. For these losses it is 1.
-
-      **Your task.** `biases` is an array of guesses. Make `best_bias` return the one that gives the lowest loss with
-      the weights `w`. There are no ties.
+    task: >-
+      Make `best_bias` return the guess in the array `biases` that gives the lowest loss with the weights `w`. There
+      are no ties.
     question:
       ask: You try 10 values for each of 6 weights, in every combination. How many losses do you work out?
       choices:

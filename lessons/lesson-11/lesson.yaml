@@ -3,31 +3,34 @@ title: A gradient, by nudge and by formula
 steps:
   - title: Run it and read it
     text: |
-      To improve a weight, we need to know how the loss responds when that weight moves. That is its **slope**.
-
-      Take $f(w) = w \cdot w$ at $w = 3$. Nudge $w$ by 0.001, and see how far $f$ moves:
+      Take $f(w) = w \cdot w$ at $w = 3$. Nudge $w$ by 0.001, and see how far $f$ moves for each unit of nudge. That is its
+      **slope**:
 
       ```text
-      f(3)      =  9
-      f(3.001)  =  9.006001
-      slope     =  (9.006001 - 9) / 0.001  =  6.001
+      f(3) = 9      f(3.001) = 9.006001
+      slope = (9.006001 - 9) / 0.001 = 6.001
       ```
 
-      Calculus gives a formula for this slope, $2w$, which is exactly 6. The nudge comes close, and it needs no
-      calculus. The slopes for all of a neuron's weights and its bias together are its **gradient**.
+      Calculus gives a formula for this slope, $2w$, which is exactly 6. The slope of a *loss* says which way to move a
+      weight. The slopes for all the weights and the bias together are the **gradient**.
 
-      `gradient.py` has one sigmoid neuron that should learn AND. `predict(w, b)` gives its output for each of
-      the four rows, and `loss(w, b)` their mean squared error.
-
-      **Your task.** Read `gradient.py`. In a second terminal, go to its folder and run `python gradient.py`. It prints:
+      `gradient.py` has one sigmoid neuron that should learn AND. `predict(w, b)` gives its four outputs, and
+      `loss(w, b)` their mean squared error. Each step adds a line, until the script prints:
 
       ```text
       out: [0.5   0.622 0.622 0.731]
       loss: 0.27431
+      loss after the nudge: 0.274357
+      slope from the nudge: 0.047
+      slope from the formula: 0.047
+      bias: slope from the nudge 0.182 from the formula 0.182
+      w[0] with a nudge of 0.000001: 0.047
       ```
 
-      In each step you print one more line. The checks then run your script again with other numbers in `X`, `y`,
-      `w` and `b`, so work everything out from those four.
+      The checks run your script again with other numbers in `X`, `y`, `w` and `b`, so work everything out from those four.
+    task: >-
+      Read `gradient.py`, which already prints the first two lines, and answer the question. There is no code to write
+      in this step.
     question:
       ask: At $w = -3$, what is the slope of $w \cdot w$? Use the formula.
       typed: true
@@ -62,12 +65,14 @@ steps:
       np.array([1, 2]) + np.array([10, 0])  # a new array, [11, 2]
       ```
 
-      **Your task.** Keep the new loss in a variable, `after`, and print it with the words below. Use
-      `round` to show six decimals, as the script does for `before`, the loss before the nudge.
+      Use `round` to show six decimals, as the script does for `before`, the loss before the nudge:
 
       ```text
       loss after the nudge: 0.274357
       ```
+    task: >-
+      In `gradient.py`, set `after` to the loss with `w[0]` raised by 0.001, and leave `w` alone. Print it to six
+      decimals: `loss after the nudge: 0.274357`
     hints:
       - "`loss` takes the weights as an argument, so you can give it nudged ones."
       - The nudged weights are `w + np.array([0.001, 0])`.
@@ -87,8 +92,7 @@ steps:
       The loss rose a little. The slope is that rise for each unit of nudge: how far the loss moved from `before` to
       `after`, divided by how far the weight moved.
 
-      **Your task.** Store it in `slope`, and print it to three decimals. Use the losses themselves and not their
-      rounded versions: their difference is tiny.
+      Use the losses themselves and not their rounded versions: their difference is tiny.
 
       ```text
       slope from the nudge: 0.047
@@ -96,11 +100,16 @@ steps:
 
       It is positive, so *lowering* `w[0]` would lower the loss. In the plot, a straight line with your slope
       should just touch the curve: it is the **tangent**.
+    task: >-
+      Set `slope` to the change in the loss divided by the nudge. Print it to three decimals: `slope from the nudge:
+      0.047`
     hints:
       - It is the calculation from step 1, with `before` in place of f(3) and `after` in place of f(3.001).
       - Subtract inside brackets first, then divide by the size of the nudge.
     plot:
       title: The loss as w[0] changes
+      x_label: "w[0]"
+      y_label: loss
       x: np.linspace(-2, 3, 51)
       curves:
         loss: "[loss(np.array([first, w[1]]), b) for first in x]"
@@ -113,26 +122,54 @@ steps:
 
   - title: The slope from the formula
     text: |
-      A nudge costs one more run of the network for every weight, and real networks have millions. A formula
-      gives the slope without that.
-
-      `w[0]` reaches the loss through a chain of three links, and the slopes of the links multiply:
+      A nudge costs a run of the network for every weight, and real networks have millions. To find a formula, follow
+      one nudge through the last row, where both inputs and the target are 1:
 
       ```text
-      w[0] moves the weighted sum      slope  X[:, 0]
-      the sum moves the output         slope  out * (1 - out)
-      the output moves its error²      slope  2 * (out - y)
+                     before     after      moved by   slope of the link
+      w[0]           0.5        0.501       0.001
+      weighted sum   1          1.001       0.001      1
+      out            0.731059   0.731255    0.000197   0.197
+      (out - y)**2   0.072329   0.072224   -0.000106  -0.538
       ```
 
-      `X[:, 0]` is the first column of `X`: the input that `w[0]` multiplies in each row.
-      In the last row, `out` is 0.731 and `y` is 1, so the product is 1 × 0.197 × -0.538 = -0.106. The loss is a
-      mean over the rows, so its slope is the mean of the four products.
+      Each link scales the move that it receives, like a gear. So the slopes multiply: 1 × 0.197 × -0.538 = -0.106.
+      That is the **chain rule**. Each link has a formula:
 
-      **Your task.** Work out the slope with the formula, and print it to three decimals:
-
-      ```text
-      slope from the formula: 0.047
-      ```
+      1. `X[:, 0]`, the first column of `X`. The sum holds `w[0]` times that input, so it moves by the nudge times the
+         input.
+      2. `out * (1 - out)`, here 0.731 × 0.269. The sigmoid is steepest in the middle, and flat where `out` nears 0 or 1.
+         The plot tests this formula against a nudge, all along the curve.
+      3. `2 * (out - y)`, here 2 × -0.269. This is the $2w$ of step 1: the slope of a square is twice the number that is
+         squared.
+    task: >-
+      Multiply the three links for every row, and take the mean, since the loss is a mean. Print it to three decimals:
+      `slope from the formula: 0.047`
+    question:
+      ask: A first link has slope 3, and a second has slope -2. You nudge the start by 0.001. How far does the end move?
+      typed: true
+      choices:
+        - {answer: "-0.006", right: true, why: "The first link makes it 0.003, and the second multiplies that by -2."}
+        - {answer: "0.001", why: "That adds the slopes. Each link scales the move that it receives, so they multiply."}
+        - {answer: "-6", why: "That is the slope of the whole chain. Multiply it by the nudge."}
+        - {answer: "0.006", why: "Mind the sign. The second link turns a rise into a fall."}
+    plot:
+      title: The sigmoid's slope, by nudge and by formula
+      x_label: weighted sum
+      y_label: out, and its slope
+      setup: |
+        def squeeze(total):
+            return 1 / (1 + np.exp(-total))
+      slider: {name: total, values: "np.arange(-8, 9) / 2", start: 1}
+      text: |
+        height = squeeze(total)
+        f"nudge: {(squeeze(total + 0.001) - height) / 0.001:.3f}   formula: {height:.3f} * {1 - height:.3f} = {height * (1 - height):.3f}"
+      x: np.linspace(-5, 5, 51)
+      curves:
+        out: squeeze(x)
+        out * (1 - out): squeeze(x) * (1 - squeeze(x))
+      dots:
+        here: np.array([[total, squeeze(total)]])
     hints:
       - "`out`, `y` and `X[:, 0]` each hold four numbers, so `*` handles all the rows at once."
       - Multiply by the first column alone, `X[:, 0]`, and not by the whole of `X`.
@@ -150,11 +187,14 @@ steps:
       In the formula only the first link changes. The bias is added straight to the weighted sum, so it moves
       the sum with a slope of 1 in every row.
 
-      **Your task.** Find the slope both ways, and print them on one line:
+      The two ways should agree:
 
       ```text
       bias: slope from the nudge 0.182 from the formula 0.182
       ```
+    task: >-
+      Find the slope for the bias both ways. Print them on one line, to three decimals: `bias: slope from the nudge
+      0.182 from the formula 0.182`
     hints:
       - Repeat steps 2 and 3 with `loss(w, b + 0.001)`.
       - The formula is the one from step 4 without the column of `X`.
@@ -169,11 +209,14 @@ steps:
       In step 1 the nudge gave 6.001 where the formula gave 6. The smaller the nudge, the closer the two become.
       That makes a nudge the standard way to test a gradient formula.
 
-      **Your task.** Find the slope for `w[0]` again, with a nudge a thousand times smaller:
+      Try a nudge a thousand times smaller. To three decimals, the slope stays the same:
 
       ```text
       w[0] with a nudge of 0.000001: 0.047
       ```
+    task: >-
+      Find the slope for `w[0]` again, with a nudge of 0.000001. Print it to three decimals: `w[0] with a nudge of
+      0.000001: 0.047`
     hints:
       - The size of the nudge appears twice in the calculation.
       - Add 0.000001 to the first weight, and divide the change in the loss by 0.000001 too.

@@ -4,14 +4,15 @@ steps:
   - title: All the slopes at once
     text: |
       The perceptron from lesson 9 is back, and this time it will learn. First it needs its **gradient**: the
-      slope of the loss for every weight.
+      slope of the loss for every weight. Lesson 9 wrote $W^T x$ for one example as a column. Here all the examples are
+      rows of `X`, so the same sums are `X @ W`, as in lesson 7.
 
       In lesson 11, each slope was a chain of three links. Two are the same for every weight, so multiply those
       once: `2 * (out - y)` and `out * (1 - out)`. The loss is a mean, so divide by the number of rows as well. The
       result is a column with a number for each row, called `delta`.
 
-      A weight's slope is its column of `X` times `delta`, added up over the rows. The matrix product of
-      $X^T$ and `delta` does that for all the columns:
+      A weight's slope is its column of `X` times `delta`, added up over the rows. `X.T` has those columns as
+      its rows, so its matrix product with `delta` does that for all of them:
 
       ```text
        X       delta      slopes
@@ -19,9 +20,9 @@ steps:
       2  1     -0.2       0 * 0.1  +  1 * -0.2  +  1 * 0.5  =   0.3
       0  1      0.5
       ```
-
-      **Your task.** In `descent.py`, make `gradient` return the slopes as a column, with the shape of `W`.
-      `X` can have any number of rows and columns.
+    task: >-
+      In `descent.py`, make `gradient` return the slopes as a column, with the shape of `W`. `X` can have any number
+      of rows and columns.
     hints:
       - "`out` and `y` are both columns, so `delta` is a column too, with one number for each row of `X`."
       - "`len(X)` is the number of rows. Keep `delta` in a variable of its own."
@@ -52,8 +53,8 @@ steps:
         1.0     -0.3       1.0 - 0.5 * -0.3  =  1.15
         2.0      0.3       2.0 - 0.5 *  0.3  =  1.85
       ```
-
-      **Your task.** Make `step` move all the weights once in this way, and return them.
+    task: >-
+      Make `step` move all the weights once, each by `rate` times its slope, downhill. Return the new weights.
     question:
       ask: A weight is 3, its slope is 4, and the rate is 0.25. What is the weight after one step?
       typed: true
@@ -87,17 +88,21 @@ steps:
       after step 2     loss 0.122
       ```
 
-      **Your task.** Make `train` start from `W` and call `step` again and again: `steps` says how many times. After
-      each call, add the loss of the new weights to a list. The function `loss` is given. Return two things, with a
-      comma between them: the last weights, then the list.
+      The function `loss` is given. After each step, add the loss of the *new* weights to your list. To return two
+      things, put a comma between them.
 
       The plot then draws your list: the **loss curve**.
+    task: >-
+      Make `train` call `step` as many times as `steps` says, starting from `W`. Return the last weights, then a list
+      of the loss after each step.
     hints:
       - Make an empty list before the loop, and return only when the loop has ended.
       - "`step` returns the new weights. Assign them to `W`, so that the next round starts from them."
       - Loop over `range(steps)`. In the loop, first update `W` with `step`, then `append` its loss to the list.
     plot:
       title: The loss after each step
+      x_label: step
+      y_label: loss
       x: np.arange(1, 41)
       curves:
         loss: train(X, y, first_weights(), 5.0, 40)[1]
@@ -113,15 +118,20 @@ steps:
 
   - title: The perceptron learns
     text: |
-      Run `python descent.py` in the lesson's folder.
-      It takes 100 steps at a rate of 5, and the outputs end up near the targets,
-      0, 0, 1 and 1. The check asks for each to be within 0.1.
+      After 100 steps at a rate of 5, the outputs end up near the targets, 0, 0, 1 and 1. The check asks for each to be
+      within 0.1. If steps 1 to 3 pass, they are.
 
-      Look at the weights, too. The first has grown large and the second is near 0. Nobody told the perceptron
-      that the target is the first input: it found that by following slopes.
+      But why 5? No formula gives the best rate. People try several and watch the loss curve, and now it is your turn.
+      The plot runs your `train` for 40 steps at the rate that you choose. How low can you get the last loss?
 
-      The plot compares three learning rates. A small rate is safe but slow. A huge one leaps past the bottom of
-      the valley, and can land where the sigmoid is so flat that learning stalls.
+      A small rate is safe but slow. A huge one leaps past the bottom of the valley, and can land where the sigmoid is
+      so flat that learning stalls.
+
+      Look at the weights, too. With a good rate, the first grows large and the second ends near 0. Nobody told the
+      perceptron that the target is the first input: it found that by following slopes.
+    task: >-
+      Choose a learning rate with the left and right arrows. Find one that is too slow, one that works well and one
+      that is too large. Then answer the question.
     question:
       ask: A loss curve jumps up and down, and never settles. What do you try first?
       choices:
@@ -133,12 +143,16 @@ steps:
         - answer: More steps
           why: More steps help when the loss is falling slowly. This one would go on jumping.
     plot:
-      title: Three learning rates
-      x: np.arange(1, 41)
+      title: Choose the learning rate
+      x_label: step
+      y_label: loss
+      slider: {name: rate, values: "[0.1, 0.3, 1, 3, 5, 10, 20, 30, 50, 100, 200, 500]"}
+      text: |
+        last_weights, history = train(X, y, first_weights(), float(rate), 40)
+        f"last loss {history[-1]:.4f}, weights " + " ".join(f"{one:.1f}" for one in np.ravel(last_weights))
+      x: np.arange(41)
       curves:
-        rate 0.5: train(X, y, first_weights(), 0.5, 40)[1]
-        rate 5: train(X, y, first_weights(), 5.0, 40)[1]
-        rate 200: train(X, y, first_weights(), 200.0, 40)[1]
+        your rate: "[loss(X, y, first_weights()), *train(X, y, first_weights(), float(rate), 40)[1]]"
     checks:
       - title: The outputs reach their targets
         value: predict(X, train(X, y, first_weights(), 5.0, 100)[0])

@@ -14,11 +14,14 @@ steps:
       factor's value as its slope. If `a` is 2, `b` is 3 and the `Mul` node's own slope is 10:
 
       ```text
-      a.slope gains  10 * 3  =  30
-      b.slope gains  10 * 2  =  20
+      values go forward             slopes come back
+      a = 2 --+                     a gains 10 * 3 = 30 <--+
+              +--> Mul = 6                                 +-- 10
+      b = 3 --+                     b gains 10 * 2 = 20 <--+
       ```
-
-      **Your task.** Finish `Mul.backward`. Every value is one number, and there is nothing to return.
+    task: >-
+      In `miniflow.py`, finish `Mul.backward`: add to each factor's `.slope`. Every value is one number, and there is
+      nothing to return.
     hints:
       - It has the same two lines as `Add.backward`. Only the slopes of the links differ.
       - "`a` and `b` are nodes. Their numbers are `a.value` and `b.value`."
@@ -55,8 +58,8 @@ steps:
       ```text
       a.slope gains  10 * 0.5 * (1 - 0.5)  =  2.5
       ```
-
-      **Your task.** Finish `Sigmoid.backward`.
+    task: >-
+      Finish `Sigmoid.backward`: add this node's slope, times the slope of the link, to the inbound node's `.slope`.
     hints:
       - The pattern is the same. The inbound node gains this node's slope times the slope of the link.
       - "`a.value` went into the sigmoid and `self.value` came out. The link is made from what came out."
@@ -84,22 +87,25 @@ steps:
       **reverse** of the forward order. It starts from the output, whose slope is 1: it moves exactly as fast as
       itself.
 
-      Here is a neuron, `Sigmoid(Add(Mul(w, x), b))`, with `w` = 2, `x` = 3 and `b` = -6. Values are worked out
-      from the bottom up, and slopes from the top down:
+      Here is a neuron, `Sigmoid(Add(Mul(w, x), b))`. Values go from left to right, and the slopes, in brackets, from
+      right to left:
 
       ```text
-      node      value   slope
-      Sigmoid    0.5    1
-      Add        0      1 * 0.5 * (1 - 0.5)  =  0.25
-      Mul        6      0.25
-      b         -6      0.25
-      x          3      0.25 * 2  =  0.5
-      w          2      0.25 * 3  =  0.75
+      w = 2 ---+
+      [0.75]   +--> Mul = 6 --+
+      x = 3 ---+    [0.25]    +--> Add = 0 ---> Sigmoid = 0.5
+      [0.5]                   |    [0.25]       [1]
+                    b = -6 ---+
+                    [0.25]
       ```
 
-      **Your task.** Finish `backward_pass`: set the slope of `output_node` to 1, then call `backward()` on every
-      node, last to first. A loop over `reversed(items)` goes through a list from its end. In the lesson's folder,
-      `python miniflow.py` runs this example.
+      `Sigmoid` passes back 1 × 0.5 × (1 - 0.5) = 0.25, and `Add` hands that to both of its parts. `Mul` gives
+      0.25 × 3 to `w`, and 0.25 × 2 to `x`.
+
+      A loop over `reversed(items)` goes through a list from its end. The end of `miniflow.py` runs this example.
+    task: >-
+      Finish `backward_pass`: set the slope of `output_node` to 1, then call `backward()` on every node, last to
+      first.
     hints:
       - It looks much like `forward_pass`, with one line before the loop.
       - Use `reversed`, and not a list's `.reverse()` method, which changes the list and returns None.
@@ -128,13 +134,17 @@ steps:
       Take `Mul(x, x)` with `x` = 3. Both links lead back to the same node:
 
       ```text
-      as the first factor,  x.slope gains  1 * 3
-      as the second factor, x.slope gains  1 * 3     total 6
+              +-- first factor,  gains 1 * 3 --+
+      x = 3 --+                                +--> Mul = 9
+      [6]     +-- second factor, gains 1 * 3 --+    [1]
       ```
 
       That is the slope of $w^2$ at 3 that you found by a nudge in lesson 11.
 
       These checks try graphs in which a node is used more than once. If they already pass, your nodes are ready.
+    task: >-
+      Make sure that every `backward` adds to a slope, so that a node can be used more than once. Then answer the
+      question.
     question:
       ask: In `Add(Mul(x, y), x)`, `x` is 2 and `y` is 5. What is `x.slope` after a backward pass?
       typed: true
@@ -184,18 +194,64 @@ steps:
   - title: Run it again
     text: |
       Adding has a catch. Training runs a backward pass at every step, and the slopes from the last pass are
-      still in the nodes. For `Mul(x, x)` with `x` = 3:
-
-      ```text
-      first pass     x.slope  =  0 + 3 + 3  =   6
-      second pass    x.slope  =  6 + 3 + 3  =  12     wrong
-      ```
-
-      **Your task.** Make `backward_pass` begin by setting the slope of every node to 0. It must also leave the
-      list `sorted_nodes` as it was, since the next pass needs it.
+      still in the nodes. For `Mul(x, x)` with `x` = 3, a first pass gives 0 + 3 + 3 = 6, and a second 6 + 3 + 3 = 12,
+      which is wrong.
 
       The check has a graph in which `middle` is `Mul(A, B)` and `out` is `Mul(middle, B)`. It reads the slopes of `A`
       and `B` after two passes from `out`, and after a third with `middle` as `output_node`.
+
+      Then your graph can learn. The plot wires your nodes up as a neuron and its loss on AND, and repeats this, with
+      no formula for the gradient:
+
+      ```python
+      forward_pass(loss, graph)
+      backward_pass(loss, graph)
+      for node in w0, w1, b:
+          node.value -= rate * node.slope
+      ```
+
+      Slopes that find themselves are called **autograd**. A node for each number is slow, so lessons 14 to 16 pass
+      slopes back by hand, a layer at a time. In lesson 17, your nodes will hold whole arrays.
+    task: >-
+      Make `backward_pass` begin by setting the slope of every node to 0. It must also leave the list `sorted_nodes`
+      as it was, since the next pass needs it.
+    plot:
+      title: Your graph learns AND
+      x_label: step
+      y_label: loss
+      setup: |
+        def learn_and(steps, rate):
+            w0, w1, b = Input(), Input(), Input()
+            fed = {w0: 0.5, w1: 0.5, b: 0.0}
+
+            def fixed(number):
+                node = Input()
+                fed[node] = number
+                return node
+
+            outs, total = [], fixed(0.0)
+            for first, second in (0, 0), (0, 1), (1, 0), (1, 1):
+                outs.append(Sigmoid(Add(Add(Mul(w0, fixed(first)), Mul(w1, fixed(second))), b)))
+                error = Add(outs[-1], fixed(-first * second))
+                total = Add(total, Mul(error, error))
+            loss = Mul(total, fixed(0.25))
+            graph = topological_sort(fed)
+            losses, outputs = [], []
+            for _ in range(steps + 1):
+                losses.append(forward_pass(loss, graph))
+                outputs.append([out.value for out in outs])
+                backward_pass(loss, graph)
+                for node in w0, w1, b:
+                    node.value -= rate * node.slope
+            return losses, outputs
+
+        and_losses, and_outputs = learn_and(100, 5.0)
+      slider: {name: steps, values: "range(0, 101, 5)", start: 100}
+      text: |
+        "outputs " + " ".join(f"{out:.2f}" for out in and_outputs[int(steps)]) + ", targets 0 0 0 1"
+      x: np.arange(101)
+      curves:
+        loss: np.where(x <= steps, and_losses, np.nan)
     hints:
       - The nodes in the middle of the graph hold old slopes too, and not only the inputs.
       - Clear all the slopes in a loop of its own, before any `backward` is called.

@@ -21,8 +21,11 @@ steps:
       output   hidden   W2 (8,1)    b2 (1,)  sigmoid      out (4,1)
       ```
 
-      **Your task.** In `xor.py`, make `forward` return two arrays: `hidden`, then `out`. `sigmoid` is given, and
-      `net` is a list of the four arrays. In every step, the checks use other sizes too.
+      In every step, the checks use other sizes too. Once `forward` works, the plot shows two hidden neurons with weights
+      chosen by hand. Move the second one's line until XOR comes out right.
+    task: >-
+      In `xor.py`, make `forward` return two arrays: `hidden`, then `out`. `sigmoid` is given, and `net` is the list
+      `[W1, b1, W2, b2]`.
     question:
       ask: Without the tanh, could the two layers learn XOR?
       choices:
@@ -31,6 +34,20 @@ steps:
         - answer: No, they would act as one neuron
           right: true
           why: Two linear layers make one linear layer. The tanh between them lets the dividing line bend.
+    plot:
+      title: Two hidden neurons draw two lines
+      x_label: first input
+      y_label: second input
+      setup: |
+        def by_hand(line):
+            return [np.full((2, 2), 8.0), np.array([-4.0, -8.0 * line]), np.array([[4.0], [-4.0]]), np.array([-4.0])]
+      slider: {name: line, values: "[0.75, 1.25, 1.5, 1.75, 2.25, 2.5]", start: 2.5}
+      text: |
+        "outputs " + " ".join(f"{out:.2f}" for out in np.ravel(forward(X, by_hand(line))[1])) + ", targets 0 1 1 0"
+      dots:
+        target 0: np.array([[0, 0], [1, 1]])
+        target 1: np.array([[0, 1], [1, 0]])
+      regions: np.ravel(forward(points, by_hand(line))[1])
     hints:
       - Work out one layer at a time. The second reads what the first gave, after its activation.
       - The hidden layer's weighted sums are `X @ W1 + b1`. Put all of that inside `np.tanh`.
@@ -65,9 +82,9 @@ steps:
       ```
 
       For example, 1 × 0.1 + 2 × 0.3 = 0.7, and 0.1 + 0.3 = 0.4.
-
-      **Your task.** Make `layer_slopes` return the weights' slopes, then the biases' slopes as a flat array. Do not
-      divide by the number of rows: that is already in `delta`.
+    task: >-
+      Make `layer_slopes` return the weights' slopes, then the biases' slopes as a flat array. Do not divide by the
+      number of rows: that is already in `delta`.
     hints:
       - With inputs of shape (4, 2) and a delta of shape (4, 8), the results have shapes (2, 8) and (8,).
       - The weights' slopes are a matrix product, with `inputs.T` on the left.
@@ -87,12 +104,18 @@ steps:
 
   - title: Back to the hidden layer
     text: |
-      The hidden layer has no targets, so where does its delta come from? From backpropagation. The output's delta
-      goes back through two links:
+      The hidden layer has no targets, so its delta comes from backpropagation. The output's delta goes back through
+      two links:
 
-      1. **The weights.** Going forward was a matrix product with `W2` on the right. Going back is one with `W2.T`
-         in the same place.
+      1. **The weights.** As in `Mul`, a hidden neuron gets the delta times the weight that it was multiplied by. If it
+         feeds several outputs, these add up. That is a weighted sum with the neuron's *row* of `W2`. But `@` reads
+         *columns* on its right, so going back takes `W2.T`.
       2. **The tanh.** Its slope is $1 - h^2$, where $h$ is what it gave. This link multiplies entry by entry.
+
+      ```text
+      forward   hidden (4, 8)  @  W2   (8, 1)   gives (4, 1)
+      back      delta  (4, 1)  @  W2.T (1, 8)   gives (4, 8)
+      ```
 
       For one example, with an output delta of 0.1:
 
@@ -102,8 +125,17 @@ steps:
       second    -3       0.0      0.1 * -3 * (1 - 0)     =  -0.3
       ```
 
-      **Your task.** Make `pass_back` return the hidden layer's delta, which has the shape of `hidden`. `hidden` has
-      already been through the tanh. The check also tries output layers with several neurons.
+      The check also tries output layers with several neurons.
+    task: >-
+      Make `pass_back` return the hidden layer's delta, which has the shape of `hidden`. `hidden` has already been
+      through the tanh.
+    question:
+      ask: A hidden neuron feeds two outputs, with weights 2 and -1. Their deltas are 3 and 4. What comes back to it, before the tanh's link?
+      typed: true
+      choices:
+        - {answer: "2", right: true, why: "3 × 2 + 4 × -1: the deltas, weighted by its row of `W2`."}
+        - {answer: "7", why: "Each delta is multiplied by the weight that it comes back through."}
+        - {answer: "10", why: "Mind the sign of the second weight."}
     hints:
       - "`delta` has shape (4, 1) and `W2.T` has shape (1, 8). In which order do they give (4, 8)?"
       - The first link is `delta @ W2.T`. The second is made from `hidden` alone.
@@ -138,8 +170,25 @@ steps:
 
       Two results are caught with two names: `dW, db = layer_slopes(...)`.
 
-      **Your task.** Make `gradients` return a list of four arrays: the slopes for `W1`, `b1`, `W2` and `b2`, in
-      that order.
+      The plot then follows your slopes downhill. A single hidden neuron gets stuck, since it has only one line to draw.
+    task: >-
+      Make `gradients` return a list of four arrays: the slopes for `W1`, `b1`, `W2` and `b2`, in that order.
+    plot:
+      title: The loss after each step
+      x_label: step
+      y_label: loss
+      setup: |
+        def losses_with(size):
+            net, losses = new_net(size), []
+            for _ in range(120):
+                slopes = gradients(X, y, net)
+                net = [net[i] - 3 * slopes[i] for i in range(4)]
+                losses.append(loss(X, y, net))
+            return losses
+      x: np.arange(1, 121)
+      curves:
+        8 hidden neurons: losses_with(8)
+        1 hidden neuron: losses_with(1)
     hints:
       - You need `pass_back` once, and `layer_slopes` once for each layer.
       - Give `layer_slopes` what the layer read and that layer's own delta. The output layer read `hidden`.
@@ -155,24 +204,35 @@ steps:
   - title: Learn XOR
     text: |
       Gradient descent works as before, with four arrays to move in place of one. Each loses `rate` times its own
-      slopes. With a rate of 3, a bias of 0.5 whose slope is 0.1 becomes 0.5 - 3 × 0.1 = 0.2.
+      slopes. With a rate of 3, a bias of 0.5 whose slope is 0.1 becomes 0.5 - 3 × 0.1 = 0.2. A list does no
+      arithmetic, so move the arrays one at a time.
 
-      **Your task.** Make `step` call `gradients` once, move all four arrays, and return them as a list, in the
-      same order as `net`. A list does no arithmetic, so move the arrays one at a time.
+      The check trains 8 hidden neurons for 120 steps, and each output should end within 0.2 of its target.
 
-      Then run `python xor.py` in the lesson's folder.
-      It trains 8 hidden neurons for 120 steps, and each output should end within 0.2 of
-      its target. In the plot, a single hidden neuron gets stuck, since it has only one line to draw.
+      The plot shows the same run. It shades every point by the network's answer there. The border between the two
+      answers is the **decision boundary**. Move through the steps, and watch it bend until it parts the 1s from the 0s.
+    task: >-
+      Make `step` call `gradients` once, move all four arrays, and return them as a list, in the same order as `net`.
+      Then watch it learn, with the right arrow.
     hints:
       - "`net` and the result of `gradients` are in the same order, so each array has its slopes at the same position."
       - Unpack both lists into four names each, or go through them together with `zip`.
       - For each pair, take `rate` times the slopes away from the array. Collect the four results, and return them.
     plot:
-      title: The loss after each step
-      x: np.arange(1, 121)
-      curves:
-        8 hidden neurons: train(new_net(8), steps=120)[1]
-        1 hidden neuron: train(new_net(1), steps=120)[1]
+      title: The decision boundary during training
+      x_label: first input
+      y_label: second input
+      setup: |
+        history = [new_net(8)]
+        for _ in range(120):
+            history.append(step(X, y, [array.copy() for array in history[-1]], 3.0))
+      slider: {name: steps, values: "[*range(0, 60, 3), *range(60, 121, 10)]"}
+      text: |
+        "outputs " + " ".join(f"{out:.2f}" for out in np.ravel(forward(X, history[int(steps)])[1])) + ", targets 0 1 1 0"
+      dots:
+        target 0: np.array([[0, 0], [1, 1]])
+        target 1: np.array([[0, 1], [1, 0]])
+      regions: np.ravel(forward(points, history[int(steps)])[1])
     checks:
       - title: One step is right
         value: step(X, y, [W1, b1, W2, b2], rate)

@@ -15,15 +15,17 @@ steps:
 
       In a batch, each row is one example and has its own total. `A.sum(axis=1)` gives the totals as a flat array.
       `A.sum(axis=1, keepdims=True)` keeps them as a column, which broadcasts along the rows.
-
-      **Your task.** In `classify.py`, finish `softmax`. `scores` has a row for each example and a column for each
-      class. Return the probabilities, in the same shape.
+    task: >-
+      In `classify.py`, finish `softmax`. `scores` has a row for each example and a column for each class. Return the
+      probabilities, in the same shape.
     hints:
       - There are two parts. First the powers of $e$, then the division.
       - Keep `np.exp(scores)` in a variable. The totals are the totals of those powers, and not of the scores.
       - Sum the powers with `axis=1` and `keepdims=True`, and divide the powers by that column.
     plot:
       title: Scores x, 1 and 0, as x changes
+      x_label: first score
+      y_label: probability
       x: np.linspace(-4, 6, 41)
       curves:
         first class: softmax(np.array([[first, 1, 0] for first in x]))[:, 0]
@@ -54,9 +56,9 @@ steps:
       np.exp             1   0.368   0.135    total 1.503
       probabilities  0.665   0.245   0.090
       ```
-
-      **Your task.** Make `softmax` work for scores in the thousands. One row may be far above another, and the
-      scores within a row may be far apart.
+    task: >-
+      Make `softmax` work for scores in the thousands. One row may be far above another, and the scores within a row
+      may be far apart.
     question:
       ask: What probability does the first of the two scores 5000 and 5000 get?
       typed: true
@@ -103,15 +105,18 @@ steps:
       np.arange(4)           # [0, 1, 2, 3]: the row numbers, for 4 rows
       ```
 
-      **Your task.** Make `cross_entropy` return the loss as one number. `probs` has already been through softmax,
-      and `labels` is a flat array of integers. A wrong class may have a probability of exactly 0, which has no log,
-      so pick first and take logs afterwards.
+      A wrong class may have a probability of exactly 0, which has no log. So pick first, and take logs afterwards.
+    task: >-
+      Make `cross_entropy` return the loss as one number. `probs` has already been through softmax, and `labels` is a
+      flat array of integers.
     hints:
       - Pick each row's probability, take the logs, average them, and change the sign. A loop is fine too.
       - The row positions are `np.arange(len(labels))`, and the column positions are the labels themselves.
       - Index `probs` with those two. Pass the result through `np.log` and `np.mean`, and put a minus in front.
     plot:
       title: The loss for one example, as p changes
+      x_label: p
+      y_label: loss
       x: np.linspace(0.02, 1, 50)
       curves:
         loss: "[cross_entropy(np.array([[p, 1 - p]]), np.array([0])) for p in x]"
@@ -145,9 +150,9 @@ steps:
 
       A step against these slopes raises the right class's score, and lowers the others. The loss is a mean, so in a
       batch the difference is divided by `n`, the number of rows.
-
-      **Your task.** Make `score_slopes` return the slopes, in the shape of `scores`. `one_hot(labels, classes)` is
-      given, and makes the one-hot rows.
+    task: >-
+      Make `score_slopes` return the slopes, in the shape of `scores`. `one_hot(labels, classes)` is given, and makes
+      the one-hot rows.
     hints:
       - The function receives scores, so it has to turn them into probabilities first.
       - "`softmax(scores)` and `one_hot(labels, classes)` have the same shape."

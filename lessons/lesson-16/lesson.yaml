@@ -3,8 +3,8 @@ title: Reading handwritten digits
 steps:
   - title: Images as rows
     text: |
-      Your last network learns to read from 1,397 images of digits. Each has 8 by 8 pixels, from 0 (blank) to 16
-      (full ink). Run `python digits.py` in the lesson's folder to see one.
+      This network learns to read from 1,397 images of digits. Each has 8 by 8 pixels, from 0 (blank) to 16
+      (full ink).
 
       A network wants one row for each example, and learns best from small inputs. So lay each image's rows end to
       end, and divide by 16. For a tiny image of 2 by 3 pixels:
@@ -16,11 +16,24 @@ steps:
 
       In `reshape`, -1 means "whatever fits": `A.reshape(5, -1)` turns shape (5, 8, 8) into (5, 64).
 
-      **Your task.** In `digits.py`, finish `prepare`. `images` is an array of integers, with shape (n, height, width).
-      Return an array with n rows, whatever the sizes.
+      Once `prepare` works, the plot folds your rows back into images. Browse them with the left and right arrows.
 
       The data is *Optical Recognition of Handwritten Digits*, by E. Alpaydin and C. Kaynak (1998), from the UCI
       Machine Learning Repository, under the licence CC BY 4.0. See `CREDITS.txt`.
+    task: >-
+      In `digits.py`, finish `prepare`. `images` is an array of integers, with shape (n, height, width). Return an
+      array with n rows, divided by 16, whatever the sizes.
+    plot:
+      title: Your rows, folded back into images
+      x_label: column
+      y_label: row
+      setup: |
+        pictures, answers = load()
+        prepared = prepare(pictures[:30])
+      slider: {name: image, values: "range(30)"}
+      text: |
+        f"Its label is {answers[int(image)]}"
+      image: prepared[int(image)].reshape(8, 8)
     hints:
       - There are two parts, a new shape and a division. Either can come first.
       - "`len(images)` is the number of images, and so the number of rows that you want."
@@ -52,8 +65,22 @@ steps:
 
       `==` compares two arrays entry by entry, and in a sum or a mean `True` counts as 1.
 
-      **Your task.** Make `predict` return a flat array with a guess for each row of `X`, which is already prepared.
-      Make `accuracy` return a number from 0 to 1. The checks use small networks too.
+      The checks use small networks too. The plot shows your guesses before any training, so most are wrong.
+    task: >-
+      Make `predict` return a flat array with a guess for each row of `X`, which is already prepared. Make `accuracy`
+      return the share of right guesses, from 0 to 1.
+    plot:
+      title: Guesses before training
+      x_label: column
+      y_label: row
+      setup: |
+        pictures, answers = load()
+        guessed = predict(prepare(pictures[:200]), new_net(np.random.default_rng(0)))
+        share_right = accuracy(guessed, answers[:200])
+      slider: {name: image, values: "range(30)"}
+      text: |
+        f"Label {answers[int(image)]}, read as {guessed[int(image)]}. Accuracy on 200 images: {share_right:.2f}"
+      image: pictures[int(image)]
     hints:
       - "`forward` returns two things, and you need the second. Softmax would not change which score is highest."
       - Each row needs its own guess, so give `np.argmax` the scores and `axis=1`.
@@ -83,21 +110,25 @@ steps:
 
   - title: The gradient
     text: |
-      The loss is the cross-entropy from lesson 15. Every piece of its gradient is something that you have written
-      before, and `digits.py` has them all:
+      The loss is the cross-entropy from lesson 15. You have written every piece of its gradient before. `digits.py` has
+      finished copies, so that you need not type them again:
 
       ```text
-      forward(X, net)                 ->  hidden, scores
-      score_slopes(scores, labels)    ->  the output layer's delta
-      pass_back(delta, W2, hidden)    ->  the hidden layer's delta
-      layer_slopes(inputs, delta)     ->  slopes for weights, biases
+      piece                            gives              you wrote it in
+      forward(X, net)                  hidden, scores     lesson 14
+      score_slopes(scores, labels)     the output delta   lesson 15
+      pass_back(delta, W2, hidden)     the hidden delta   lesson 14
+      layer_slopes(inputs, delta)      slopes for W, b    lesson 14
       ```
+
+      `softmax` and `loss` are your work from lesson 15 too, and `step` is from lesson 14. One thing has changed:
+      `forward` ends with the bare scores, since softmax takes the place of the sigmoid.
 
       For example, on 50 images the output layer reads `hidden`, of shape (50, 32), and its delta has shape (50, 10).
       From those, `layer_slopes` gives shapes (32, 10) and (10,), to match `W2` and `b2`.
-
-      **Your task.** Join the pieces. Make `gradients` return a list of four arrays: the slopes for `W1`, `b1`, `W2`
-      and `b2`, in that order.
+    task: >-
+      Join the pieces. Make `gradients` return a list of four arrays: the slopes for `W1`, `b1`, `W2` and `b2`, in
+      that order.
     hints:
       - Go forward first. Then find the output layer's delta, and from it the hidden layer's.
       - "`score_slopes` takes the bare scores. It applies softmax and divides by the number of rows for you."
@@ -125,9 +156,25 @@ steps:
 
       A slice stops at the end of the array, so a short last batch needs no special care.
 
-      **Your task.** Make `epoch` take one step for each batch of `size` rows, and return the network at the end.
-      `step(X, labels, net, rate)` is given, and returns a new network. Take the batches in order, including a short
-      last one. Do not shuffle here: `train` does that before each epoch.
+      `step(X, labels, net, rate)` is given, and returns a new network. Do not shuffle here: `train` does that before
+      each epoch.
+
+      The plot then puts 200 images aside, and trains on the rest for 12 epochs. Accuracy starts at about 0.1, which is
+      blind guessing.
+    task: >-
+      Make `epoch` take one step for each batch of `size` rows, in order, including a short last one. Return the
+      network at the end.
+    plot:
+      title: Accuracy after each epoch
+      x_label: epoch
+      y_label: accuracy
+      setup: |
+        pictures, answers = load()
+        nets = train(pictures[200:], answers[200:])
+      x: np.arange(13)
+      curves:
+        training images: "[accuracy(predict(prepare(pictures[200:]), net), answers[200:]) for net in nets]"
+        images put aside: "[accuracy(predict(prepare(pictures[:200]), net), answers[:200]) for net in nets]"
     hints:
       - Loop over the starts of the batches. The third number in `range` is the size of its jumps.
       - A batch ends `size` rows after its start. Slice `X` and `labels` in the same way.
@@ -151,14 +198,20 @@ steps:
       A network could get its training images right just by memorising them. The real test is images that it has
       **never seen**.
 
-      Run `python digits.py`. It puts 200 images aside, trains on the rest for 12 epochs, and prints its accuracy on
-      those 200. It starts at about 0.1, which is blind guessing. The plot shows the same run.
+      The plot shows what your network reads in some of the 200 images that were put aside, and how sure it is. Its
+      mistakes come last. Would you have read those correctly?
 
-      One check repeats that run. The graded one calls `train` on all 1,397 images, then gives your network 400 others
-      that are not in your folder. It has to read **at least 95%** of them correctly. If steps 1 to 4 pass, it will.
+      One check asks for 90% of those 200. The graded one calls `train` on all 1,397 images, then gives your network
+      400 others that are not in your folder. It has to read **at least 95%** of them correctly. If steps 1 to 4 pass,
+      it will.
 
-      That is a whole neural network, from arrays up: layers, a loss, backpropagation and gradient descent. Far
-      larger networks learn in the same way.
+      That is a whole neural network, from arrays up: layers, a loss, backpropagation and gradient descent. But you
+      joined its gradient by hand, and each new design would need that again. In lesson 17, the graph from lesson 13
+      does it for you. From there you build layers and optimisers, convolution, a model that writes text, attention
+      and a transformer.
+    task: >-
+      Browse your network's guesses with the left and right arrows, and find one that is wrong. Then answer the
+      question. There is no code to write in this step.
     question:
       ask: A network gets 100% of its training images right, and 70% of new ones. What has happened?
       choices:
@@ -170,17 +223,23 @@ steps:
         - answer: Nothing is wrong, since 100% is what counts
           why: It will be used on new images, so 70% is the figure to believe.
     plot:
-      title: Accuracy after each epoch
-      x: np.arange(13)
-      curves:
-        training images: |
-          images, labels = load()
-          nets = train(images[200:], labels[200:])
-          [accuracy(predict(prepare(images[200:]), net), labels[200:]) for net in nets]
-        images put aside: |
-          images, labels = load()
-          nets = train(images[200:], labels[200:])
-          [accuracy(predict(prepare(images[:200]), net), labels[:200]) for net in nets]
+      title: Your network reads images it has never seen
+      x_label: column
+      y_label: row
+      setup: |
+        pictures, answers = load()
+        trained = train(pictures[200:], answers[200:])[-1]
+        guessed = np.asarray(predict(prepare(pictures[:200]), trained))
+        chances = softmax(forward(prepare(pictures[:200]), trained)[1])
+        misread = guessed != answers[:200]
+        mistakes = np.flatnonzero(misread)[:5]
+        shown = [*np.flatnonzero(~misread)[:20 - len(mistakes)], *mistakes]
+      slider: {name: image, values: "range(20)"}
+      text: |
+        i = shown[int(image)]
+        verdict = "wrong" if misread[i] else "right"
+        f"Label {answers[i]}, read as {guessed[i]}: {verdict}, and {chances[i, guessed[i]]:.0%} sure"
+      image: pictures[shown[int(image)]]
     checks:
       - title: At least 90% of the 200 images put aside are read correctly
         points: 0

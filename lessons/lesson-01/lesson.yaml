@@ -23,7 +23,7 @@ steps:
       print(len(a))  # 3
       ```
 
-      Open `arrays.py` in your editor, or press `e`.
+      Open `arrays.py` in your editor, or press `e`. To try something out, print it there, save, and press `o`.
     task: >-
       A thermometer read 12, 15, 21 and 18 degrees. In `arrays.py`, replace the `None` so that `temperatures` is an
       array of those readings, in that order. Then save the file.

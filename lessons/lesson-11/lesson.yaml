@@ -14,8 +14,8 @@ steps:
       Calculus gives a formula for this slope, $2w$, which is exactly 6. The slope of a *loss* says which way to move a
       weight. The slopes for all the weights and the bias together are the **gradient**.
 
-      `gradient.py` has one sigmoid neuron that should learn AND. `predict(w, b)` gives its four outputs, and
-      `loss(w, b)` their mean squared error. Each step adds a line, until the script prints:
+      `gradient.py` has one sigmoid neuron that should learn AND, and its `loss(w, b)`. Each step adds a line, until the
+      script prints:
 
       ```text
       out: [0.5   0.622 0.622 0.731]
@@ -29,8 +29,8 @@ steps:
 
       The checks run your script again with other numbers in `X`, `y`, `w` and `b`, so work everything out from those four.
     task: >-
-      Read `gradient.py`, which already prints the first two lines, and answer the question. There is no code to write
-      in this step.
+      Read `gradient.py`, and press `o` to see what it prints when it runs. Then answer the question. There is no code
+      to write in this step.
     question:
       ask: At $w = -3$, what is the slope of $w \cdot w$? Use the formula.
       typed: true

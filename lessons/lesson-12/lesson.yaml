@@ -119,7 +119,7 @@ steps:
   - title: The perceptron learns
     text: |
       After 100 steps at a rate of 5, the outputs end up near the targets, 0, 0, 1 and 1. The check asks for each to be
-      within 0.1. If steps 1 to 3 pass, they are.
+      within 0.1. If steps 1 to 3 pass, they will be.
 
       But why 5? No formula gives the best rate. People try several and watch the loss curve, and now it is your turn.
       The plot runs your `train` for 40 steps at the rate that you choose. How low can you get the last loss?

@@ -22,7 +22,7 @@ steps:
       ```
 
       In every step, the checks use other sizes too. Once `forward` works, the plot shows two hidden neurons with weights
-      chosen by hand. Move the second one's line until XOR comes out right.
+      chosen by hand. Move the second one's line with the left and right arrows, until XOR comes out right.
     task: >-
       In `xor.py`, make `forward` return two arrays: `hidden`, then `out`. `sigmoid` is given, and `net` is the list
       `[W1, b1, W2, b2]`.

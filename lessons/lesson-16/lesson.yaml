@@ -198,8 +198,8 @@ steps:
       A network could get its training images right just by memorising them. The real test is images that it has
       **never seen**.
 
-      The plot shows what your network reads in some of the 200 images that were put aside, and how sure it is. Its
-      mistakes come last. Would you have read those correctly?
+      The plot shows what your network reads in some of the 200 images that were put aside, and how sure it is. The last
+      few are mistakes. Would you have read those correctly?
 
       One check asks for 90% of those 200. The graded one calls `train` on all 1,397 images, then gives your network
       400 others that are not in your folder. It has to read **at least 95%** of them correctly. If steps 1 to 4 pass,
@@ -233,7 +233,8 @@ steps:
         chances = softmax(forward(prepare(pictures[:200]), trained)[1])
         misread = guessed != answers[:200]
         mistakes = np.flatnonzero(misread)[:5]
-        shown = [*np.flatnonzero(~misread)[:20 - len(mistakes)], *mistakes]
+        each_digit = [np.flatnonzero(answers[:200] == n % 10)[n // 10] for n in range(20 - len(mistakes))]
+        shown = [*each_digit, *mistakes]
       slider: {name: image, values: "range(20)"}
       text: |
         i = shown[int(image)]

@@ -9,8 +9,8 @@ steps:
     # Markdown, with math between dollar signs.
     text: |
       The average of $n$ numbers is $\frac{1}{n}\sum_i x_i$. For 1, 2 and 6 it is 9 / 3 = 3.
-
-      Finish `average` in `stats.py`.
+    # What to do, in a sentence or two. It stays on the screen while the text scrolls.
+    task: Finish `average` in `stats.py`.
     # Shown one at a time, from a nudge to nearly the answer.
     hints:
       - You need the total, and how many numbers there are.

@@ -136,12 +136,11 @@ steps:
       Each link scales the move that it receives, like a gear. So the slopes multiply: 1 × 0.197 × -0.538 = -0.106.
       That is the **chain rule**. Each link has a formula:
 
-      1. `X[:, 0]`, the first column of `X`. The sum holds `w[0]` times that input, so it moves by the nudge times the
-         input.
-      2. `out * (1 - out)`, here 0.731 × 0.269. The sigmoid is steepest in the middle, and flat where `out` nears 0 or 1.
-         The plot tests this formula against a nudge, all along the curve.
-      3. `2 * (out - y)`, here 2 × -0.269. This is the $2w$ of step 1: the slope of a square is twice the number that is
-         squared.
+      - **To the sum:** `X[:, 0]`, the first column of `X`. `w[0]` is multiplied by that input, and so is its nudge.
+      - **To the output:** `out * (1 - out)`, here 0.731 × 0.269. The sigmoid is steepest in the middle, and flat where
+        `out` nears 0 or 1. The plot tests this formula against a nudge, all along the curve.
+      - **To the squared error:** `2 * (out - y)`, here 2 × -0.269. This is the $2w$ of step 1: the slope of a square
+        is twice the number that is squared.
     task: >-
       Multiply the three links for every row, and take the mean, since the loss is a mean. Print it to three decimals:
       `slope from the formula: 0.047`

@@ -9,14 +9,16 @@ from support import COMMAND
 
 
 class Session:
-    def __init__(self, folder, *arguments, env=None, command=COMMAND):
-        self.screen = pyte.Screen(80, 24)
+    def __init__(self, folder, *arguments, env=None, size=(80, 24)):
+        self.screen = pyte.Screen(*size)
         self.stream = pyte.ByteStream(self.screen)
         self.raw = b""
-        inherited = {name: value for name, value in os.environ.items() if name not in ("NO_COLOR", "VISUAL")}
+        inherited = {
+            name: value for name, value in os.environ.items() if name not in ("NO_COLOR", "VISUAL", "COLUMNS", "LINES")
+        }
         env = inherited | {"TERM": "xterm-256color", "PYTHONIOENCODING": "utf-8"} | (env or {})
         self.child = pexpect.spawn(
-            command[0], [*command[1:], *map(str, arguments)], cwd=folder, env=env, dimensions=(24, 80)
+            COMMAND[0], [*COMMAND[1:], *map(str, arguments)], cwd=folder, env=env, dimensions=size[::-1]
         )
         self.child.delaybeforesend = None
 
@@ -43,14 +45,21 @@ class Session:
         self.stream.feed(data)
         return True
 
-    def see(self, wanted, seconds=20):
+    def see(self, wanted, seconds=20, read_as=str):
         deadline = time.monotonic() + seconds
-        while wanted not in self.text:
+        while wanted not in read_as(self.text):
             assert self.read() and time.monotonic() < deadline, f"{wanted!r} is not in:\n{self.text}"
 
     def press(self, keys, then_see):
         self.child.send(keys)
         self.see(then_see)
+
+    def click(self, text, then_see, button=0):
+        """Button 65 is the wheel, downwards."""
+        self.see(text)
+        row, line = next((row, line) for row, line in enumerate(self.text.splitlines(), 1) if text in line)
+        place = f"\x1b[<{button};{line.index(text) + 1};{row}"
+        self.press(f"{place}M{place}m" if button == 0 else f"{place}M", then_see)
 
     def resize(self, columns, lines):
         self.screen.resize(lines, columns)

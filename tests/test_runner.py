@@ -1,12 +1,14 @@
 """The live runner, in a real pseudo-terminal."""
 
+import json
 import os
 import re
 import signal
 import sys
 
 import pytest
-from support import learn, linear, make_lesson, solution, write
+import yaml
+from support import LESSONS, learn, linear, make_lesson, solution, write
 
 if sys.platform == "win32":
     pytest.skip("needs a POSIX pseudo-terminal", allow_module_level=True)
@@ -16,7 +18,7 @@ import termios
 from pseudo_terminal import Session
 
 NO_BIAS = linear("self.value = np.dot(inputs, weights)")
-END, DOWN = "\x1b[F", "\x1b[B"
+END, DOWN, RIGHT, LEFT = "\x1b[F", "\x1b[B", "\x1b[C", "\x1b[D"
 
 
 @pytest.fixture
@@ -67,8 +69,8 @@ def test_no_save_is_missed(tmp_path, runner):
 
 
 def test_a_save_interrupts_a_stuck_check(tmp_path):
-    yaml = "title: T\ntimeout: 60\nsteps: [{title: S, checks: [{value: x}]}]"
-    with Session(tmp_path, "--course", make_lesson(tmp_path / "course", yaml, "x = 1"), "run") as runner:
+    text = "title: T\ntimeout: 60\nsteps: [{title: S, checks: [{value: x}]}]"
+    with Session(tmp_path, "--course", make_lesson(tmp_path / "course", text, "x = 1"), "run") as runner:
         runner.see("Not started")
         write(tmp_path / "lesson-01", {"work.py": "import time\ntime.sleep(50)"})
         runner.see("Checking")
@@ -79,11 +81,72 @@ def test_a_save_interrupts_a_stuck_check(tmp_path):
 def test_the_result_stays_on_screen(tmp_path, runner):
     write(tmp_path / "lesson-06", NO_BIAS)
     runner.see("never gets added")
-    runner.press(END, "Your task")
     for size in (50, 14), (120, 40), (80, 24):
         runner.resize(*size)
-        for wanted in "bias never", "step 1 of 2", "q quit":
+        for wanted in "bias never", "step 1 of 2", "Your task", "nn.py", "q quit":
             runner.see(wanted)
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+def test_the_whole_task_is_in_view_on_every_step_of_every_lesson(tmp_path, size):
+    def letters(text):
+        return re.sub(r"[\W_]", "", text)
+
+    with Session(tmp_path, "run", "1", size=size) as runner:
+        for number, path in enumerate(sorted(LESSONS.glob("*/lesson.yaml")), 1):
+            steps = yaml.load(path.read_bytes(), yaml.CBaseLoader)["steps"]
+            for position, step in enumerate(steps, 1):
+                runner.see(f", step {position} of {len(steps)}")
+                runner.see(f"lesson {number} of")
+                task = letters(re.sub(r"\$.*?\$.*", "", step["task"], flags=re.DOTALL))  # Math is shown in Unicode.
+                runner.see(task, read_as=lambda text: letters(text.partition("─ Your task")[2]))
+                runner.child.send("n" if position < len(steps) else f"l{DOWN}\r")
+
+
+def test_a_wide_terminal_marks_the_faulty_line_beside_the_text(tmp_path):
+    with Session(tmp_path, "run", "6", size=(120, 40), env={"NO_COLOR": "1"}) as runner:
+        runner.see("Not started")
+        write(tmp_path / "lesson-06", NO_BIAS)
+        runner.see(">  33         self.value = np.dot(")
+        assert not re.search(rb"\x1b\[(\d+;)*(3[0-8]|4[0-8]|9[0-7])[;m]", runner.raw)
+
+
+def test_the_mouse_presses_keys_scrolls_and_chooses(runner):
+    runner.click("n next", "step 2 of 2")
+    runner.click("a answer", "26.7")
+    runner.click("26.7", "Right.")
+    runner.click("p previous", "step 1 of 2")
+    runner.click("Weigh the inputs", "↑ back", button=65)
+    runner.click("l lessons", "Enter open")
+    runner.click("lesson-07", "lesson 7 of")
+
+
+def test_all_that_the_code_prints_is_one_key_away(tmp_path, runner):
+    body = "for n in range(5): print('turn', n, '[red]')\nself.value = np.dot(inputs, weights) + bias"
+    write(tmp_path / "lesson-06", linear(body, append="print('at the top level')"))
+    runner.see("This step passes")
+    runner.press("o", "turn 4 [red]")
+    runner.press(END, "at the top level")
+
+
+def test_a_slider_moves_a_picture_of_the_students_code(tmp_path):
+    plot = {"slider": {"name": "k", "values": "[1, 2, 3]", "start": 2}, "text": "f'twice is {double(k)}'"}
+    plot |= {"dots": {"low": "[[0, 0]]", "high": "[[1, 1]]"}, "regions": "double(points[:, 0]) > k / 2"}
+    plot |= {"x_label": "across", "y_label": "up"}
+    steps = [{"title": "S", "plot": plot, "checks": [{"value": "double(1)"}]}]
+    steps += [{"title": "I", "plot": {"image": "double(np.eye(2))"}}]
+    course = make_lesson(tmp_path / "course", json.dumps({"title": "T", "steps": steps}), "double = lambda x: 2 * x")
+    with Session(tmp_path, "--course", course, "run", env={"NO_COLOR": "1"}) as runner:
+        runner.see("Not started")
+        write(tmp_path / "lesson-01", {"work.py": "double = lambda x: x + x"})
+        runner.see("twice is 4")
+        runner.press(RIGHT, "twice is 6")
+        runner.see("across")
+        few = runner.text.count(".")
+        runner.press(LEFT + LEFT, "twice is 2")
+        runner.see("across")
+        assert runner.text.count(".") > few + 20 and "0.5 ┤" in runner.text
+        runner.press("n", "      @@")
 
 
 def test_reset_and_the_editor(tmp_path):
@@ -103,11 +166,10 @@ def test_a_plot_is_drawn_from_the_students_code(tmp_path, env, curve):
     with Session(tmp_path, "run", "9", env=env) as runner:
         runner.see("Not started")
         runner.press("n", "step 2 of 6")
-        while "your sigmoid: appears once" not in runner.text:
-            runner.child.send(END)
-            assert runner.read(0.1)
+        runner.press("v", "your sigmoid: appears once")
         write(tmp_path / "lesson-09", solution("lesson-09"))
-        runner.see("your sigmoid   ")
+        runner.see("your sigmoid  ")
+        runner.see("weighted sum")
         assert re.search(curve, runner.text)
 
 
@@ -115,17 +177,17 @@ def test_a_typed_prediction(tmp_path):
     with Session(tmp_path, "run", "11") as runner:
         runner.see("a answer")
         runner.press("a6\r", "Mind the sign")
-        runner.press("a-6.0\r", "Right.")
+        runner.press("a-2*3.0\r", "Right.")
 
 
 def test_chinese_text_wraps_within_the_screen(tmp_path):
-    yaml = (
+    text = (
         f"title: 加权和\nsteps: [{{title: 第一步, text: {'神经元把每个输入乘以权重。' * 9}完, checks: [{{value: x}}]}}]"
     )
-    with Session(tmp_path, "--course", make_lesson(tmp_path / "course", yaml, "x = 1"), "run") as runner:
+    with Session(tmp_path, "--course", make_lesson(tmp_path / "course", text, "x = 1"), "run") as runner:
         runner.see("Not started")
         assert "神经元把每个输入乘以权重。" * 9 + "完" in "".join(runner.text.split())
-        assert re.fullmatch(r"lesson-01  加权和 +step 1 of 1 ", runner.text.splitlines()[0])
+        assert re.fullmatch(r"lesson-01  加权和 +lesson 1 of 1, step 1 of 1", runner.text.splitlines()[0])
 
 
 @pytest.mark.parametrize("ending", ["q", "\x03", signal.SIGTERM])

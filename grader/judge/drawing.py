@@ -83,7 +83,8 @@ _FORMS = {
 def _parts(plot: Plot) -> dict[str, str]:
     """Each part's key, and its name for the student."""
     names = {f"curve {label}": label for label in plot.curves} | {f"dots {label}": label for label in plot.dots}
-    return names | {key: f"the {key}" for key in ("image", "regions", "text") if getattr(plot, key)}
+    others = {"image": "the image", "regions": "the boundary", "text": "the caption"}
+    return names | {key: name for key, name in others.items() if getattr(plot, key)}
 
 
 def _code(plot: Plot) -> str:

@@ -95,7 +95,7 @@ def _chart(plot: Plot, picture: Picture, pictures: list[Picture], room: int, hei
         for x, y in points:
             _put(cells, _place(y, up[::-1], height), _place(x, across, columns), _DOT_MARKERS[number], f"bold {colour}")
         keys += [plain(f"{_DOT_MARKERS[number]} {label}  ", colour)] if points else []
-    ticks = {_place(tick, up[::-1], height): f"{tick:g}" for tick in _ticks(up, height // 2 + 1)}
+    ticks = {_place(tick, up[::-1], height): f"{tick:g}" for tick in _ticks(up, height // 2)}
     rows = [
         Text.assemble(plain(f"{ticks.get(row, ''):>{_MARGIN}} {'┤' if row in ticks else '│'}", "dim"), *line)
         for row, line in enumerate(cells)

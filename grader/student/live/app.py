@@ -80,7 +80,7 @@ class Runner(App[BaseException | None], inherit_bindings=False):
         if self.session.is_checking and self.session.report:
             self.slow_check = self.set_timer(_SLOW_CHECK, self._show_checking)
         else:
-            self._draw()
+            self._draw(code_can_wait=True)
 
     def _show_checking(self) -> None:
         self.session.forget_the_verdict()
@@ -117,7 +117,7 @@ class Runner(App[BaseException | None], inherit_bindings=False):
         else:
             self.exit()
 
-    def _draw(self) -> None:
+    def _draw(self, *, code_can_wait: bool = False) -> None:
         controls, panes, (columns, height) = self.controls, self.panes, self.size
         if not columns or not height:
             return
@@ -129,13 +129,19 @@ class Runner(App[BaseException | None], inherit_bindings=False):
         panes["top"].show(view.top_line(controls, columns), columns, 1)
         panes["bottom"].show(bottom, columns, len(bottom))
         self._draw_text(room, rows)
-        if controls.is_wide:
-            lines, line = view.own_code(controls, columns - room)
-            panes["code"].show(lines, columns - room, rows)
-            if line != self.code_line:
-                panes["code"].centre_on(line)
-            self.code_line = line
         self._draw_rule()
+        if controls.is_wide:
+            panes["code"].show(panes["code"].lines, columns - room, rows)
+            self.call_after_refresh(self._draw_code) if code_can_wait else self._draw_code()
+
+    def _draw_code(self) -> None:
+        """Colouring it takes longer than a check, so a verdict is shown first."""
+        code = self.panes["code"]
+        lines, line = view.own_code(self.controls, code.columns)
+        code.show(lines, code.columns, code.rows)
+        if line != self.code_line:
+            code.centre_on(line)
+        self.code_line = line
 
     def _draw_text(self, room: int, rows: int) -> None:
         controls, text = self.controls, self.panes["text"]

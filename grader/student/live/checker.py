@@ -29,7 +29,7 @@ from grader.student.live.watch import Watch, watched_files
 
 Extra = Literal["output", "trace", "debug", "solution"]
 
-_LOOK_EVERY = 0.02
+_LOOK_EVERY = 0.015
 
 
 class Request(Struct, frozen=True):

@@ -62,9 +62,10 @@ class Controls:
     def _step_actions(self) -> Actions:
         session, page = self.session, self.session.page
         actions = self._turning()
-        if page.can_slide:
+        if page.step.plot and page.step.plot.slider:
+            actions = {key: action for key, action in actions.items() if key not in ("left", "right")}
             actions |= {"left": ("move", partial(self._slide, -1)), "right": ("move", partial(self._slide, 1))}
-        elif page.drawing:
+        elif page.step.plot:
             actions["v"] = "picture", partial(self._look_at, "picture")
         if question := page.step.question:
             ask = partial(self._switch, "typing") if question.typed else partial(self._look_at, "question")
@@ -96,8 +97,6 @@ class Controls:
             actions["n"] = "next lesson", partial(self._then_back, partial(session.start, following))
         if number > 1:
             actions["p"] = "previous", partial(self._then_back, partial(session.turn_to, number - 1))
-        if session.page.step.plot and session.page.step.plot.slider:
-            return actions  # The arrows are the slider's, even before it has appeared.
         arrows = {"n": "right", "p": "left"}
         return actions | {arrows[key]: ("", action) for key, (_, action) in actions.items()}
 

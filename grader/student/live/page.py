@@ -27,16 +27,12 @@ class Page:
         self.position: int | None = None  # the slider's
         self.solutions: tuple[str, ...] = ()
         self.reply: Choice | None = None
-        self.is_answered = False
+        self.is_answered = self.task_is_cut = False
 
     @property
     def rungs(self) -> int:
         """How far past the hints the student has climbed."""
         return max(self.hints - len(self.step.hints), 0)
-
-    @property
-    def can_slide(self) -> bool:
-        return self.drawing is not None and len(self.drawing.pictures) > 1
 
     def take(self, findings: Findings) -> None:
         self.solutions = findings.solutions or self.solutions
@@ -46,11 +42,11 @@ class Page:
         slider = self.step.plot.slider if self.step.plot else None
         if self.position is None and values and slider and (start := slider.start) is not None:
             self.position = min(range(len(values)), key=lambda position: abs(values[position] - start))
-        self.slide(0) if values else None
+        self.slide(0)
 
     def slide(self, by: int) -> None:
-        count = len(self.drawing.pictures) if self.drawing else 1
-        self.position = min(max((self.position or 0) + by, 0), count - 1)
+        if self.drawing and self.drawing.pictures:
+            self.position = min(max((self.position or 0) + by, 0), len(self.drawing.pictures) - 1)
 
     def choose(self, choice: Choice) -> None:
         self.reply, self.is_answered = choice, True
@@ -64,6 +60,8 @@ class Page:
         """The parts of the text that scrolls, by name. A picture is fitted to `height`."""
         step = self.step
         found = {"text": render_markdown(f"**{step.title}**\n\n{step.text}", room)}
+        if self.task_is_cut and step.task:
+            found["task"] = render_markdown(f"**Your task.** {step.task}", room)
         if step.plot and self.drawing:
             from grader.terminal.plot import plot_lines
 

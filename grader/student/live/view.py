@@ -27,9 +27,8 @@ def top_line(controls: Controls, room: int) -> Lines:
 def bottom(controls: Controls, room: int, height: int) -> Lines:
     """The task, the verdict and the keys, which are always in view. `height` is the whole screen's."""
     session, page = controls.session, controls.session.page
-    task = page.task(room)
-    if len(task) > (most := max(height // 6, 1)):
-        task = task[:most]
+    task = page.task(room)[: max(height // 6, 1)]
+    page.task_is_cut = task != page.task(room)
     notes = [line for note in session.notes for line in hanging(Text("  "), inline(note, "yellow"), room)]
     if controls.mode in ("typing", "reset"):
         notes += hanging(Text("  "), inline(_prompt(controls), "bold"), room)

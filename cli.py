@@ -1,6 +1,7 @@
 """The `learn` command. Each command imports what it needs only when it runs."""
 
 import codecs
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -12,6 +13,7 @@ import click
 
 from grader.errors import LearnError
 from grader.sandbox import start
+from grader.terminal.commands import spelling, typable
 from grader.terminal.encoding import spell_out
 
 if TYPE_CHECKING:
@@ -19,12 +21,26 @@ if TYPE_CHECKING:
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
+# An author or an instructor may also be taking a course, whose workspace has nothing to do with these.
+NEVER_AT_HOME = {"new", "verify", "publish", "grade", "gradebook", "gradescope"}
+
+
+def _here() -> Path:
+    try:
+        return Path.cwd()
+    except FileNotFoundError:
+        raise LearnError("The folder that you are in has been moved or deleted. Go to another with cd.") from None
 
 
 def _workspace() -> "Workspace":
+    from grader.student.home import students_workspace
     from grader.student.workspace import Workspace
 
-    return Workspace(Path.cwd(), click.get_current_context().find_root().params["course"])
+    context = click.get_current_context()
+    course = context.find_root().params["course"]
+    if context.command.name in NEVER_AT_HOME:
+        return Workspace(_here(), course)
+    return students_workspace(_here(), course, is_needed=not context.params.get("path"))
 
 
 def _lesson_ids(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
@@ -50,6 +66,17 @@ def learn(context: click.Context, course: Path | None) -> None:
         from grader.student import overview
 
         overview.where_am_i(_workspace())
+
+
+@learn.command()
+@click.argument("folder", metavar="[DIR]", type=FOLDER, default=".")
+@click.option("--course", type=FOLDER, metavar="DIR", help="Take this course instead of the built-in one.")
+@click.pass_context
+def init(context: click.Context, folder: Path, course: Path | None) -> None:
+    """Make DIR, or this folder, your workspace from anywhere."""
+    from grader.student import home
+
+    home.init(_here(), folder, course or context.find_root().params["course"])
 
 
 @learn.command("list")
@@ -207,14 +234,17 @@ def _run() -> int:
         click.echo("Aborted!", err=True)
         return 130
     except click.ClickException as error:
-        error.show()
+        error.show(usage := io.StringIO())
+        click.echo(usage.getvalue().replace("Try 'learn ", f"Try '{spelling('learn')} "), err=True, nl=False)
         return error.exit_code
     except (LearnError, OSError) as error:
         from checks.text import visible
 
         cause = f"{error.filename or 'A file'}: {error.strerror}." if isinstance(error, OSError) else str(error)
-        click.echo(f"learn: {visible(cause, 4000)}", err=True)
+        click.echo(f"learn: {visible(typable(cause), 4000)}", err=True)
     except Exception as error:
+        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+            return 130  # Python wraps one that arrives while it makes a class.
         if os.environ.get("LEARN_DEBUG"):
             raise
         click.echo(f"learn: This is a fault in learn itself: {error!a}. LEARN_DEBUG=1 shows where.", err=True)

@@ -10,6 +10,15 @@ import sys
 
 def main() -> None:
     try:
+        import _signal  # type: ignore[import-not-found]  # `signal` would first spend a millisecond on its enums.
+
+        # Raised inside an import, KeyboardInterrupt can be printed and ignored, or turn into another exception.
+        usual = _signal.getsignal(_signal.SIGINT)
+        if usual != _signal.SIG_IGN:
+            _signal.signal(_signal.SIGINT, _stop)
+        if sys.platform != "win32":
+            _signal.pthread_sigmask(_signal.SIG_UNBLOCK, [_signal.SIGINT])  # scripts/learn.py holds it back until now.
+        sys.unraisablehook = _stop_if_interrupted
         _put_own_folder_first()
         from grader.sandbox import start
 
@@ -22,9 +31,25 @@ def main() -> None:
 
         gc.freeze()
         gc.enable()
+        _signal.signal(_signal.SIGINT, usual)
         cli.main()
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _stop(*_: object) -> None:
+    os._exit(130)  # A launcher ends by itself when its socket closes.
+
+
+def _stop_if_interrupted(ignored: "sys.UnraisableHookArgs") -> None:
+    """Python cannot raise Ctrl+C out of a finalizer or an import's lock, so it is raised again a moment later."""
+    if isinstance(ignored.exc_value, KeyboardInterrupt):
+        import _thread
+        import threading
+
+        threading.Timer(0.01, _thread.interrupt_main).start()
+    else:
+        sys.__unraisablehook__(ignored)
 
 
 def check(lesson: str = "") -> None:

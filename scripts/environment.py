@@ -1,8 +1,7 @@
 """A virtual environment in the checkout, made on first use."""
 
-import subprocess
+import os
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -15,10 +14,29 @@ def programs(name: str, extras: str = "") -> Path:
     folder = ROOT / name
     scripts = folder / ("Scripts" if sys.platform == "win32" else "bin")
     stamp, wanted = folder / "installed", (ROOT / "setup.cfg").read_bytes()
-    if not stamp.exists() or stamp.read_bytes() != wanted:
-        print(f"Setting up {folder}. This happens once, and takes about a minute.", file=sys.stderr)
+    is_current = stamp.exists() and stamp.read_bytes() == wanted
+    if is_current and _works_here(folder, scripts):
+        return scripts
+    import subprocess
+    import venv
+
+    why = "again, since it or Python has moved. This" if is_current else "for this version. This happens once, and"
+    print(f"Setting up {folder} {why} takes about a minute.", file=sys.stderr)
+    try:
         venv.create(folder, clear=True, with_pip=True, symlinks=sys.platform != "win32")
-        if subprocess.call([scripts / "python", "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}{extras}"]):
-            sys.exit("The installation failed. pip's message above says why.")
-        stamp.write_bytes(wanted)
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"{folder} cannot be set up: {error}")
+    if subprocess.call([scripts / "python", "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}{extras}"]):
+        sys.exit("The installation failed. pip's message above says why.")
+    (folder / "place").write_bytes(os.fsencode(folder))
+    stamp.write_bytes(wanted)
     return scripts
+
+
+def _works_here(folder: Path, scripts: Path) -> bool:
+    """An environment's programs hold its full path, so a moved one is broken and a copied one runs the original."""
+    ending = ".exe" if sys.platform == "win32" else ""
+    place, learn = folder / "place", scripts / f"learn{ending}"
+    if not learn.exists() or not (scripts / f"python{ending}").exists():
+        return False
+    return place.read_bytes() == os.fsencode(folder) if place.exists() else os.fsencode(folder) in learn.read_bytes()

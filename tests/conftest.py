@@ -1,4 +1,6 @@
 import os
+import shutil
+import sys
 
 import pytest
 
@@ -7,3 +9,16 @@ import pytest
 def own_cache_folder(tmp_path_factory):
     """Tests leave the user's cache alone. They share one, since matplotlib takes a second to fill it."""
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_installation_and_settings(tmp_path_factory):
+    """As in an active environment, commands are printed plainly. Fixtures of any scope spare the user's settings."""
+    os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + os.environ.get("PATH", "")
+    os.environ["LEARN_SETTINGS"] = str(tmp_path_factory.mktemp("settings"))
+
+
+@pytest.fixture(autouse=True)
+def new_user(own_installation_and_settings):
+    """No test sees another's home or last workspace."""
+    shutil.rmtree(os.environ["LEARN_SETTINGS"], ignore_errors=True)

@@ -8,6 +8,7 @@ from threading import Thread
 
 import click
 
+from checks.text import visible
 from grader.course.found import Unusable
 from grader.course.model import Lesson
 from grader.course.reader import read_lesson
@@ -17,6 +18,7 @@ from grader.grading import grade, nothing_to_grade
 from grader.judge.report import Report
 from grader.sandbox.sandbox import Sandbox
 from grader.student.workspace import Workspace, not_started
+from grader.terminal.commands import typable
 from grader.terminal.passed import print_pass
 
 
@@ -28,6 +30,8 @@ def check(workspace: Workspace, name: str | None, path: Path | None, as_json: bo
         name = next(filter(course.find, reversed(path.resolve().parts[-2:])), None)
     lesson_id = workspace.lesson_id(name)
     has_workspace = workspace.state.is_dir() or workspace.folder(lesson_id).is_dir()
+    if not workspace.here.is_relative_to(workspace.root) and not workspace.folder(lesson_id).is_dir():
+        has_workspace = (workspace.state / "lessons" / lesson_id).is_dir()  # Else the files may be right here.
     if path is None and has_workspace:
         return _check_in_workspace(workspace, lesson_id, as_json)
     if path and not path.exists():
@@ -44,18 +48,31 @@ def _check_in_workspace(workspace: Workspace, lesson_id: str, as_json: bool) -> 
 
     work = started_folder(workspace, lesson_id)
     workspace.open(lesson_id)
+    notes = work.take_update()
+    name = work.lesson.stored_name(work.lesson.editable[0])
+    if not workspace.here.is_relative_to(workspace.root) and (workspace.here / name).exists():
+        notes.append(f"This grades {work.path / name}. For the {name} here, type `learn check {lesson_id} .`")
+    _print_notes(notes)
 
     def note_progress(report: Report) -> str:
-        for note in work.outdated():
-            click.echo(note, err=True)
         if report.feedback:
+            if work.explain_move():
+                return ""
             work.step = report.feedback.step
             return f"Edit {work.path_of(report.feedback.file)}, then `learn check`. Stuck? `learn hint`."
         work.mark_done()
         following = workspace.next_to_do()
         return f"Next: `learn run {following}`." if following else "You have finished the course."
 
-    return _grade(work.lesson, work.hand_in, as_json, note_progress)
+    status = _grade(work.lesson, work.hand_in, as_json, note_progress)
+    if status == 1:
+        _print_notes(work.review_tick())
+    return status
+
+
+def _print_notes(notes: list[str]) -> None:
+    for note in notes:
+        click.echo(typable(visible(note, 4000)), err=True)
 
 
 def _load_the_printer() -> None:

@@ -20,6 +20,17 @@ class Version(Struct, frozen=True):
     reason: str
     folder: Path
 
+    @property
+    def passed(self) -> bool:
+        return self._mark.exists()
+
+    def mark_passed(self) -> None:
+        self._mark.touch()
+
+    @property
+    def _mark(self) -> Path:
+        return self.folder.with_name(f"{self.folder.name}.passed")
+
     def files(self) -> Files:
         paths = (path for path in sorted(self.folder.rglob("*")) if path.is_file())
         return {path.relative_to(self.folder).as_posix(): path.read_bytes() for path in paths}
@@ -39,18 +50,18 @@ class History:
         """Oldest first."""
         return list(map(self._version, self._names()))
 
-    def keep(self, files: Files, reason: str, *, durable: bool = False) -> None:
-        """Add a version, unless the latest is the same."""
+    def keep(self, files: Files, reason: str, *, durable: bool = False) -> Version | None:
+        """Add a version, unless the latest is the same, and return the one that holds these files."""
         digest = f"{crc32(repr(sorted(files.items())).encode()):08x}"
         latest = next(map(self._version, self._names()[-1:]), None)
         if not files or (latest and not durable and latest.folder.name.endswith(digest) and latest.files() == files):
-            return
+            return latest if files else None
         moment = max(time.time_ns(), latest.nanoseconds + 1 if latest else 0)  # The clock may be set back.
         draft = self.folder / f".draft-{os.urandom(6).hex()}"
         try:
             for name, content in files.items():
                 write_atomically(draft / name, content, durable=durable)
-            draft.rename(self.folder / f"{moment:020d}-{reason}-{digest}")
+            return self._version(draft.rename(self.folder / f"{moment:020d}-{reason}-{digest}").name)
         except OSError as error:
             shutil.rmtree(draft, ignore_errors=True)
             raise OSError(error.errno, error.strerror, str(self.folder)) from error

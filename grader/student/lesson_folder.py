@@ -1,21 +1,24 @@
 """One lesson in a workspace: its files, its progress and its history."""
 
 from contextlib import suppress
-from zlib import crc32
+from functools import cache
 
 from checks.cells import is_notebook
 from checks.observation import Files
-from grader.course.found import Unusable
-from grader.course.lesson_files import DataFile, checksum
+from grader.course.found import Found, Unusable, files_in
 from grader.course.reader import read_lesson
-from grader.course.submission import Submission, from_path
+from grader.course.submission import Submission, assemble
+from grader.errors import LearnError
 from grader.storage import write_atomically
-from grader.student.data_files import hand_out, is_copy, set_aside
-from grader.student.history import History
+from grader.student.data_files import is_copy, set_aside
+from grader.student.handout import Handout
+from grader.student.history import History, Version
+from grader.student.moved import new_place
+from grader.student.tick import any_passes, fingerprint
 from grader.student.workspace import Workspace, not_started
+from grader.terminal.commands import spelling
 
-_UPDATED = "The starter {} has changed. You had not edited it, so you now have the new one."
-_OUTDATED = "The starter {} has changed since you began. Your file is untouched; `learn reset` gives the new one."
+_UNMARKED_TRIED = 5
 
 
 class LessonFolder:
@@ -26,59 +29,62 @@ class LessonFolder:
         self.path = workspace.folder(lesson_id)
         self.facts = f"lessons/{lesson_id}"
         self.history = History(workspace.state / self.facts / "history")
+        self.handed_in: Version | None = None
 
     def path_of(self, file: str) -> str:
         return self.workspace.shown(self.path / self.lesson.stored_name(file))
 
     def lay_out(self) -> list[str]:
-        """Write the starter files that are missing, and return what the student should know of course updates."""
-        handed_out = self._handed_out()
-        notes = self.outdated()
-        for name, content in self.starter.items():
-            own = self.read([name]).get(name)
-            if own is None and not (self.path / name).is_symlink():
-                write_atomically(self.path / name, content)
-            elif own is not None and own != content and handed_out.get(name) == crc32(own):
-                self.replace({name: content}, "before-update")
-                notes.append(_UPDATED.format(name))
-            elif own != content and name in handed_out:
-                continue
-            handed_out[name] = crc32(content)
-        notes += self._lay_out_data(handed_out)
+        """Write the starter files that are missing, and take up a course update. Returns notes for the student."""
+        if moved := self.explain_move():
+            raise LearnError(moved)
+        handout = Handout(self)
+        notes = self.workspace.begin() + self._lost_files()
+        if not handout.checksums and spelling("python") != "python" and b"`python " in b"".join(self.starter.values()):
+            notes.append(
+                f"Where the lesson's files say python, type `{spelling('python')}`, which has their libraries."
+            )
+        notes += handout.update(replace_missing=True)
         self.workspace.open(self.lesson.id)
-        self.workspace.remember(f"{self.facts}/starter", handed_out)
-        return notes
+        return notes + self.review_tick()
 
-    def _lay_out_data(self, handed_out: dict[str, object]) -> list[str]:
-        notes = []
-        for name, data in self.lesson.data.items():
-            path = self.path / name
-            if path.is_symlink() or (path.exists() and is_copy(data, path) and name in handed_out):
-                continue
-            if not path.exists():
-                hand_out(data, path)
-            elif handed_out.get(name) == checksum(DataFile.at(path)):
-                hand_out(data, path)
-                notes.append(_UPDATED.format(name))
-            elif name in handed_out:
-                notes += [_OUTDATED.format(name)] if handed_out[name] != checksum(data) else []
-                continue
-            handed_out[name] = checksum(data)
-        return notes
+    def take_update(self) -> list[str]:
+        """As `lay_out`, but what the student has removed stays away, and the tick is left alone."""
+        try:
+            return Handout(self).update(replace_missing=False) if self.path.is_dir() else []
+        except OSError as error:
+            return [f"The course's update cannot be written to {error.filename}: {error.strerror}."]
 
-    def outdated(self) -> list[str]:
-        """A note for each file that the student has edited and whose starter has changed since."""
-        handed_out = self._handed_out()
-        changed = [name for name, new in self.starter.items() if handed_out.get(name) not in (None, crc32(new))]
-        return [
-            _OUTDATED.format(name)
-            for name, own in self.read(changed).items()
-            if crc32(own) != handed_out[name] and own != self.starter[name]
-        ]
+    def _edited_names(self) -> list[str]:
+        return list(map(self.lesson.stored_name, self.lesson.editable))
 
-    def _handed_out(self) -> dict[str, object]:
-        digests = self.workspace.recall(f"{self.facts}/starter")
-        return digests if isinstance(digests, dict) else {}
+    def _lost_files(self) -> list[str]:
+        missing = [name for name in self._edited_names() if not (self.path / name).exists()]
+        versions = self.history.versions() if missing else []
+        for number, version in reversed(list(enumerate(versions, 1))):
+            files = version.files()
+            if lost := [name for name in missing if files.get(name, self.starter[name]) != self.starter[name]]:
+                restore = f"`learn history {self.lesson.id} --restore {number}`"
+                return [f"Your {' and '.join(lost)} had gone, so this is the starter. {restore} brings yours back."]
+        return []
+
+    def explain_move(self) -> str | None:
+        """Where the work is, if its folder has been moved. While the folder is in place, this costs one look at it."""
+        if self.path.is_dir():
+            return None
+        if self.workspace.has_gone():
+            return f"Your workspace is no longer at {self.workspace.root}. Type `learn run` in its new place."
+        if not (self.workspace.state / self.facts / "starter.json").exists():
+            return None
+        kept = (version.files() for version in self.history.versions()[-1:])
+        latest = next(kept, None) or {name: self.starter[name] for name in self._edited_names()}
+        if place := new_place(self.path, latest, self.workspace.course.ids):
+            lesson, where = self.lesson.id, place.relative_to(self.workspace.root)
+            return (
+                f"The folder {lesson} is gone, and your work seems to be in {where}. Move that back to {self.path} "
+                f"to go on, or start afresh with `learn reset {lesson}`."
+            )
+        return None
 
     def read(self, names: list[str]) -> Files:
         files = {}
@@ -89,8 +95,13 @@ class LessonFolder:
 
     def hand_in(self) -> Submission:
         """The work as it stands, which is also kept in the history. Raises Unusable."""
+        self.handed_in = None
+        if moved := self.explain_move():
+            raise Unusable("missing", moved)
+        # Each is read once, so that what is kept is what is checked, even if it is saved in between.
+        found = {file.path: Found(file.path, file.size, cache(file.read)) for file in files_in(self.path)}
         try:
-            submission = from_path(self.lesson, self.path, exact=True)
+            submission = assemble(self.lesson, found.values(), exact=True)
         except Unusable as problem:
             if problem.kind != "missing":
                 raise
@@ -98,9 +109,10 @@ class LessonFolder:
             raise Unusable(problem.kind, f"{problem} {advice}") from problem
         try:
             code = submission.code()
-            notebooks = [submission.origins[name] for name in submission.origins if is_notebook(code[name])]
+            origins = [submission.origins[name] for name in submission.origins if is_notebook(code[name])]
             scripts = {name: content for name, content in code.items() if not is_notebook(content)}
-            self.history.keep(scripts | self.read(notebooks), "checked")
+            notebooks = {name: found[name].read() for name in origins if name in found}
+            self.handed_in = self.history.keep(scripts | notebooks, "checked")
         except OSError as error:
             self.workspace.warn(f"This version cannot be kept in {error.filename}: {error.strerror}.")
         return submission
@@ -109,21 +121,23 @@ class LessonFolder:
         """Nothing is overwritten until it is safely in the history."""
         own = self.read(list(files))
         changing = {name: content for name, content in files.items() if own.get(name) != content}
-        edited = set(map(self.lesson.stored_name, self.lesson.editable))
+        edited = self._edited_names()
         if changing:
             self.history.keep({n: c for n, c in own.items() if n in changing or n in edited}, reason, durable=True)
         for name, content in changing.items():
             write_atomically((self.path / name).resolve(), content, durable=True)
 
     def reset(self) -> None:
+        if self.workspace.has_gone():
+            raise LearnError(self.explain_move())
         self.replace(self.starter, "before-reset")
+        self.workspace.remember(f"{self.facts}/done", False)
         self.lay_out()
         for name, data in self.lesson.data.items():
             if (path := self.path / name).exists() and not is_copy(data, path):
                 self.workspace.warn(f"Your {name} is too large for the history, and is now {set_aside(path).name}.")
                 self.lay_out()
         self.step = 1
-        self.workspace.remember(f"{self.facts}/done", False)
         for step in range(1, len(self.lesson.spec.steps) + 1):
             if self.hints_shown(step):
                 self.workspace.remember(f"{self.facts}/hints-{step}", 0)
@@ -137,7 +151,36 @@ class LessonFolder:
         self.workspace.remember(f"{self.facts}/step", number)
 
     def mark_done(self) -> None:
+        """What `hand_in` last returned has passed, whatever has been saved since."""
         self.workspace.remember(f"{self.facts}/done", True)
+        self.workspace.remember(f"{self.facts}/passed-against", fingerprint(self.lesson))
+        if self.handed_in:
+            with suppress(OSError):
+                self.handed_in.mark_passed()
+
+    def doubt_tick(self) -> None:
+        """For a pass with no record of the lesson, a changed starter is the only sign of an update."""
+        fact = f"{self.facts}/passed-against"
+        if self.workspace.is_done(self.lesson.id) and self.workspace.recall(fact) is None and Handout(self).is_old():
+            self.workspace.remember(fact, 0)
+
+    def review_tick(self) -> list[str]:
+        """After a course update, grade the version that passed once more. An experiment since then costs nothing."""
+        if not self.workspace.is_done(self.lesson.id):
+            return []
+        self.doubt_tick()
+        fact, now = f"{self.facts}/passed-against", fingerprint(self.lesson)
+        still_passes: bool | None = True
+        if self.workspace.recall(fact) not in (None, now):
+            versions = self.history.versions()
+            passed = [version for version in versions if version.passed][-1:] or versions[-_UNMARKED_TRIED:]
+            still_passes = any_passes(self.lesson, self.path, (version.folder for version in passed))
+        if still_passes:
+            self.workspace.remember(fact, now)
+        elif still_passes is not None:
+            self.workspace.remember(f"{self.facts}/done", False)
+            return [f"{self.lesson.id} has changed since you passed it, and needs more work to get its tick back."]
+        return []
 
     def hints_shown(self, step: int) -> int:
         return min(self.workspace.count(f"{self.facts}/hints-{step}"), len(self.lesson.spec.steps[step - 1].hints))
@@ -151,6 +194,6 @@ class LessonFolder:
 
 def started_folder(workspace: Workspace, name: str | None) -> LessonFolder:
     work = LessonFolder(workspace, workspace.lesson_id(name))
-    if not work.path.is_dir() and not work.history.folder.is_dir():
+    if not work.path.is_dir() and not work.history.folder.is_dir() and not work.explain_move():
         raise not_started(work.lesson.id)
     return work

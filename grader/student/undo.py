@@ -1,13 +1,17 @@
 """`learn reset` and `learn history`."""
 
 import time
+from contextlib import suppress
+
+from rich.text import Text
 
 from checks.observation import Files
+from grader.course.notebook import code_cells
 from grader.errors import LearnError
 from grader.student.confirm import confirm
 from grader.student.lesson_folder import started_folder
 from grader.student.workspace import Workspace
-from grader.terminal.console import plain, say, width
+from grader.terminal.console import MARKS, plain, say, width
 
 _LISTED = 15
 
@@ -28,7 +32,7 @@ def history(workspace: Workspace, name: str | None, restore: int | None, show: i
     if show:
         from grader.terminal.code import print_source
 
-        for file, content in versions[show - 1].files().items():
+        for file, content in _as_code(versions[show - 1].files()).items():
             print_source(file, content)
     elif restore:
         work.replace(versions[restore - 1].files(), "before-restore")
@@ -38,21 +42,34 @@ def history(workspace: Workspace, name: str | None, restore: int | None, show: i
     else:
         first = 0 if everything else max(len(versions) - _LISTED, 0)
         lines = [plain(f"{first} older versions are not shown. Add --all to see them.", "dim")] if first else []
-        before = versions[first - 1].files() if first else work.starter
+        before = _as_code(versions[first - 1].files() if first else work.starter)
         for number, version in enumerate(versions[first:], first + 1):
-            when, files = time.strftime("%Y-%m-%d %H:%M", time.localtime(version.nanoseconds / 1e9)), version.files()
-            lines.append(
-                plain(f"{number:>4}  {when}  {version.reason.replace('-', ' '):<14}  {_new_line(files, before)}")
-            )
+            when = time.strftime("%Y-%m-%d %H:%M", time.localtime(version.nanoseconds / 1e9))
+            files, (mark, colour) = _as_code(version.files()), MARKS["passed"]
+            label = plain(f"{mark} passed", colour) if version.passed else plain(version.reason.replace("-", " "))
+            label.align("left", 14)
+            lines.append(Text.assemble(f"{number:>4}  {when}  ", label, plain(f"  {_new_line(files, before)}")))
             lines[-1].truncate(width(), overflow="crop")
             before = files
         say(*lines, f"Look at one with `learn history {work.lesson.id} --show N`. Bring it back with `--restore N`.")
+
+
+def _as_code(files: Files) -> Files:
+    """With each notebook as its code cells. One that is damaged stays as it is."""
+    shown = dict(files)
+    for name in files:
+        if name.endswith(".ipynb"):
+            with suppress(ValueError):
+                cells = (f"# Cell {number}\n{code.rstrip()}\n" for number, code in code_cells(files[name]).items())
+                shown[name] = "\n".join(cells).encode(errors="replace")
+    return shown
 
 
 def _new_line(files: Files, before: Files) -> str:
     """The first line that the version before did not have, by which to recognise this one."""
     for name, content in files.items():
         old = set(before.get(name, b"").splitlines())
-        if line := next((line for line in content.splitlines() if line.strip() and line not in old), None):
+        lines = (line for line in content.splitlines() if line.strip() and not line.startswith(b"# Cell "))
+        if line := next((line for line in lines if line not in old), None):
             return line.strip()[:200].decode(errors="replace")
     return ""

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from checks.text import visible
+from grader.terminal.commands import typable
 
 WIDEST = 100
 MARKS = {
@@ -44,6 +45,7 @@ def plain(text: str, style: str = "") -> Text:
 
 def inline(text: str, style: str = "") -> Text:
     """A sentence in which `code` stands out. Without colour it keeps its backticks."""
+    text = typable(text)
     if console().no_color or not console().color_system:
         return plain(text, style)
     pieces = re.split(r"`([^`\n]+)`", text)

@@ -7,6 +7,7 @@ import click
 from checks.text import visible
 from grader.course.model import Lesson
 from grader.judge.report import Report
+from grader.terminal.commands import typable
 
 
 def print_pass(lesson: Lesson, report: Report, advice: str) -> None:
@@ -15,6 +16,6 @@ def print_pass(lesson: Lesson, report: Report, advice: str) -> None:
         "",
         f"  {click.style('✓', 'green', bold=True)} {click.style('All checks pass.', bold=True)}",
         "",
-        f"  {report.score} of {report.max_score} points. {visible(advice)}".rstrip(),
+        f"  {report.score} of {report.max_score} points. {visible(typable(advice), 4000)}".rstrip(),
     ]
     click.echo("\n".join(lines), color=False if os.environ.get("NO_COLOR") else None)

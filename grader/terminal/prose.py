@@ -10,6 +10,7 @@ from rich.theme import Theme
 
 from checks.text import visible
 from grader.course.model import Question
+from grader.terminal.commands import typable_markdown
 from grader.terminal.console import console, fit
 from grader.terminal.maths import with_unicode_math
 
@@ -33,7 +34,8 @@ def prose(markdown: str) -> RenderableType:
     # Markdown assumes spaces between words, which Chinese and Japanese do without.
     markdown = re.sub(rf"(?s)(```.*?```)|(?<={_WIDE})\n(?={_WIDE})", lambda found: found[1] or "", markdown)
     markdown = re.sub(r"\*\*([^*\n]+)([：，。！？])\*\*(?=\w)", r"**\1**\2", markdown)
-    text = fit(visible(with_unicode_math(markdown).expandtabs(4), len(markdown) * 8))
+    markdown = typable_markdown(with_unicode_math(markdown))
+    text = fit(visible(markdown.expandtabs(4), len(markdown) * 8))
     return Padding(_Markdown(text, code_theme="ansi_dark", hyperlinks=False), (0, 1, 0, 2), expand=False)
 
 

@@ -11,7 +11,10 @@ import sys
 import pytest
 from support import COMMAND, ROOT, learn, make_lesson, write
 
+from grader.student.home import init
+from grader.student.lesson_folder import LessonFolder
 from grader.student.merge import merge
+from grader.student.workspace import Workspace
 
 LESSON = "title: T\nsteps: [{title: S, text: 'Run `python work.py`.', checks: [{value: f(3)}%s]}]"
 STUB, RIGHT = "def f(x):\n    pass\n", "def f(x):\n    return 2 * x\n"
@@ -21,17 +24,21 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses a POSIX sh
 @pytest.fixture
 def home(tmp_path):
     """A home with lesson-01 started, beside its course. Commands are run from tmp_path, which is outside it."""
-    make_lesson(tmp_path / "uni/course", LESSON % "", RIGHT, STUB)
-    assert "learn run lesson-01" in learn("--course", "uni/course", "init", "uni/my work", cwd=tmp_path).stdout
-    assert "new workspace" not in learn("run", cwd=tmp_path).stdout
-    return tmp_path / "uni/my work"
+    course, folder = make_lesson(tmp_path / "uni/course", LESSON % "", RIGHT, STUB), tmp_path / "uni/my work"
+    init(tmp_path, folder, course)
+    LessonFolder(Workspace(folder), "lesson-01").lay_out()
+    return folder
 
 
 def is_ticked(folder):
     return json.loads(learn("list", "--json", cwd=folder).stdout)[0]["done"]
 
 
-def test_the_home_serves_students_commands_and_no_others(tmp_path, home):
+def test_the_home_serves_students_commands_and_no_others(tmp_path):
+    make_lesson(tmp_path / "uni/course", LESSON % "", RIGHT, STUB)
+    home = tmp_path / "uni/my work"
+    assert "learn run lesson-01" in learn("--course", "uni/course", "init", "uni/my work", cwd=tmp_path).stdout
+    assert "new workspace" not in learn("run", cwd=tmp_path).stdout
     assert (home / "lesson-01/work.py").read_text() == STUB and os.listdir(tmp_path) == ["uni"]
     assert "Did you mean lesson-06" in learn("verify", "leson-06", cwd=tmp_path).stderr
     make_lesson(tmp_path / "other", LESSON % "", RIGHT)
@@ -138,7 +145,7 @@ def test_history_shows_a_notebook_by_its_code(tmp_path, home):
     cells = [{"cell_type": "markdown", "source": "Notes"}, {"cell_type": "code", "source": RIGHT}]
     write(home / "lesson-01", {"work.ipynb": json.dumps({"cells": cells})})
     assert learn("check", cwd=tmp_path).returncode == 0
-    assert re.search(r"passed +return 2 \* x", learn("history", cwd=tmp_path).stdout)
+    assert re.search(r"passed +def f\(x\):\n", learn("history", cwd=tmp_path).stdout)
     assert learn("history", "--show", "1", cwd=tmp_path).stdout.strip() == f"# work.ipynb\n# Cell 2\n{RIGHT}".strip()
 
 

@@ -130,10 +130,13 @@ class _Merge:
 
     def _insert(self, own: _Scope, new: _Scope, node: ast.stmt, present: set[str]) -> None:
         """After all that comes before it in the starter, since it may build on any of that."""
-        earlier = {name for before in new.body[: new.body.index(node)] for name in _bound(before)}
-        firsts = [next(mine for mine in own.body if name in _bound(mine)) for name in earlier & present]
-        is_import = isinstance(node, _IMPORTS)
-        anchors = _header(own) + ([] if is_import else firsts)
+        earlier = new.body[: new.body.index(node)]
+        names = {name for before in earlier for name in _bound(before)} & present
+        anchors = _header(own)
+        if not (is_import := isinstance(node, _IMPORTS)):
+            anchors += [next(mine for mine in own.body if name in _bound(mine)) for name in names]
+            alike = {ast.dump(mine): mine for mine in reversed(own.body)}
+            anchors += [alike[shape] for shape in map(ast.dump, earlier) if shape in alike]
         if anchors:
             place = max(map(self.own.end, anchors))
         else:

@@ -92,7 +92,7 @@ class Workspace:
         text = f"This starts a new workspace in {self.root}."
         other = peek_at_bookmark("last") or peek_at_bookmark("home")
         if other is None or other.folder == self.root:
-            return f"{text} Type `learn init` here to reach it from any folder."
+            return text
         if not os.path.isdir(other.folder / ".learn"):
             return f"{text} Your last one is no longer at {other.folder}. If you moved it, type `learn init` there."
         return f"{text} Your last one is {other.folder}. To go on with that one, work in its folder."

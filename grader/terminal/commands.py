@@ -42,6 +42,8 @@ def quoted(path: str | os.PathLike[str]) -> str:
     start, rest = ("~/", path[len(home) + 1 :]) if home and path.startswith(f"{home}/") else ("", path)
     if re.fullmatch(r"[\w./-]+", rest):  # shlex would also quote every accented letter.
         return start + rest
+    if "'" in rest and not re.search(r'["$`\\!]', rest):
+        return f'{start}"{rest}"'
     import shlex
 
     return start + shlex.quote(rest)

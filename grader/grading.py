@@ -71,6 +71,7 @@ def _message(results: Results, index: int) -> str:
 
 
 def _notes(results: Results, submission: Submission) -> Iterator[str]:
+    yield from submission.remarks
     for name, earlier in results.lesson.borrowed.items():
         if name in results.spoilers:
             yield f"The model answer stands in for your {name} of {earlier}, since this lesson does worse with yours."

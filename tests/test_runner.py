@@ -108,7 +108,7 @@ def test_a_wide_terminal_marks_the_faulty_line_beside_the_text(tmp_path):
         runner.see("Not started")
         write(tmp_path / "lesson-06", NO_BIAS)
         runner.see(">  33         self.value = np.dot(")
-        assert not re.search(rb"\x1b\[(\d+;)*(3[0-8]|4[0-8]|9[0-7])[;m]", runner.raw)
+        assert not re.search(rb"\x1b\[(\d+;)*(3[0-8]|4[0-8]|9[0-7])(;\d+)*m", runner.raw)
 
 
 def test_the_mouse_presses_keys_scrolls_and_chooses(runner):

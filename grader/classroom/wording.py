@@ -15,6 +15,7 @@ def advice(to_fix: Feedback) -> str:
 def report_text(full_report: Report) -> str:
     report = full_report.for_student()
     lines = [NO_SCORE if report.score is None else f"{report.score} of {report.max_score} points", ""]
+    lines += [*report.notes, ""] if report.notes else []
     if report.feedback:
         lines += [f"To fix first, in step {report.feedback.step}:", ""]
         lines += [textwrap.indent(advice(report.feedback), "  "), ""]

@@ -24,6 +24,7 @@ class Submission(Struct, frozen=True):
     files: Files
     origins: dict[str, str] = {}  # the name that each of the lesson's was handed in under; none for a missing one
     notes: tuple[str, ...] = ()  # on files that were expected and are missing, or are there and are not graded
+    remarks: tuple[str, ...] = ()  # for the student, whatever the verdict
 
     def code(self) -> Files:
         """The lesson's files and the modules that they import."""

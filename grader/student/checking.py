@@ -104,6 +104,8 @@ def _grade(
             from grader.terminal.report import print_failure
 
             print_failure(lesson, report, report.feedback, advice)
+        for note in () if as_json else report.notes:
+            click.echo(typable(visible(f"  {note}")))
     if report.feedback and report.feedback.obstacle == "lesson":
         return 2
     return 0 if report.passed else 1

@@ -3,6 +3,8 @@
 from contextlib import suppress
 from functools import cache
 
+from msgspec.structs import replace
+
 from checks.cells import is_notebook
 from checks.observation import Files
 from grader.course.found import Found, Unusable, files_in
@@ -10,6 +12,7 @@ from grader.course.reader import read_lesson
 from grader.course.submission import Submission, assemble
 from grader.errors import LearnError
 from grader.storage import write_atomically
+from grader.student.borrowed import refresh_borrowed
 from grader.student.data_files import is_copy, set_aside
 from grader.student.handout import Handout
 from grader.student.history import History, Version
@@ -46,7 +49,21 @@ class LessonFolder:
             )
         notes += handout.update(replace_missing=True)
         self.workspace.open(self.lesson.id)
+        self.refresh_borrowed()
         return notes + self.review_tick()
+
+    def refresh_borrowed(self) -> tuple[str, ...]:
+        """Returns what the student should know of the earlier files that this lesson uses."""
+
+        def passes(lesson_id: str) -> bool:
+            earlier = LessonFolder(self.workspace, lesson_id)
+            earlier.refresh_borrowed()
+            return bool(any_passes(earlier.lesson, earlier.path, ()))
+
+        try:
+            return tuple(refresh_borrowed(self.workspace, self.lesson, passes)) if self.path.is_dir() else ()
+        except OSError as error:
+            return (f"The copy of an earlier file cannot be brought up to date: {error.filename}: {error.strerror}.",)
 
     def take_update(self) -> list[str]:
         """As `lay_out`, but what the student has removed stays away, and the tick is left alone."""
@@ -98,6 +115,7 @@ class LessonFolder:
         self.handed_in = None
         if moved := self.explain_move():
             raise Unusable("missing", moved)
+        remarks = self.refresh_borrowed()
         # Each is read once, so that what is kept is what is checked, even if it is saved in between.
         found = {file.path: Found(file.path, file.size, cache(file.read)) for file in files_in(self.path)}
         try:
@@ -110,12 +128,13 @@ class LessonFolder:
         try:
             code = submission.code()
             origins = [submission.origins[name] for name in submission.origins if is_notebook(code[name])]
-            scripts = {name: content for name, content in code.items() if not is_notebook(content)}
+            own = (name for name in code if name not in self.lesson.borrowed)
+            scripts = {name: code[name] for name in own if not is_notebook(code[name])}
             notebooks = {name: found[name].read() for name in origins if name in found}
             self.handed_in = self.history.keep(scripts | notebooks, "checked")
         except OSError as error:
             self.workspace.warn(f"This version cannot be kept in {error.filename}: {error.strerror}.")
-        return submission
+        return replace(submission, remarks=remarks)
 
     def replace(self, files: Files, reason: str) -> None:
         """Nothing is overwritten until it is safely in the history."""

@@ -37,6 +37,9 @@ def lesson_argument(name: str = "lesson", required: bool = False, **options: Any
     return click.argument(name, shell_complete=_lesson_ids, required=required, **options)
 
 
+step_option = click.option("--step", type=click.IntRange(1), help="The step, if not the one you are on.")
+
+
 @click.group("learn", invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("--course", type=FOLDER, metavar="DIR", help="Use this course instead of the built-in one.")
 @click.version_option(package_name="learn-grader")
@@ -83,9 +86,9 @@ def check(lesson: str | None, path: Path | None, as_json: bool) -> None:
 
 @learn.command()
 @lesson_argument()
-@click.option("--step", type=click.IntRange(1), help="The step, if not the one you are on.")
+@step_option
 def hint(lesson: str | None, step: int | None) -> None:
-    """Give the next hint."""
+    """Give the next hint, and after the last the step's solution."""
     from grader.student import aids
 
     aids.hint(_workspace(), lesson, step)
@@ -94,11 +97,36 @@ def hint(lesson: str | None, step: int | None) -> None:
 @learn.command()
 @lesson_argument()
 @click.option("--yes", is_flag=True, help="Do not ask, even before a pass.")
-def solution(lesson: str | None, yes: bool) -> None:
-    """Show the model answer beside yours."""
+@step_option
+@click.option("--all", "everything", is_flag=True, help="Show every step, even before a pass.")
+def solution(lesson: str | None, yes: bool, step: int | None, everything: bool) -> None:
+    """Show this step's solution, or after a pass the whole beside yours."""
     from grader.student import aids
 
-    aids.solution(_workspace(), lesson, yes)
+    if step and everything:
+        raise click.UsageError("Give --step or --all, and not both.")
+    aids.solution(_workspace(), lesson, yes, step, everything)
+
+
+@learn.command()
+@lesson_argument()
+@click.argument("path", required=False, type=click.Path(path_type=Path))
+@step_option
+def trace(lesson: str | None, path: Path | None, step: int | None) -> None:
+    """Print your code's run on the failing input, line by line."""
+    from grader.student import following
+
+    sys.exit(following.trace(_workspace(), lesson, path, step))
+
+
+@learn.command()
+@lesson_argument()
+@step_option
+def debug(lesson: str | None, step: int | None) -> None:
+    """Open Python's debugger in your code, on the failing input."""
+    from grader.student import following
+
+    sys.exit(following.debug(_workspace(), lesson, step))
 
 
 @learn.command()

@@ -82,7 +82,7 @@ class Draw(Struct, frozen=True, tag="draw"):
 
 
 CheckProbe = RunScript | Evaluate
-Detail = Literal["count", "lines", "values"]
+Detail = Literal["count", "lines", "values", "replay"]
 
 # The kind of failure of a run that an experiment has cut short.
 ENDLESS = "Endless"
@@ -107,6 +107,7 @@ class Experiment(Struct, frozen=True, kw_only=True, tag="experiment"):
     detail: Detail = "count"
     ignored: tuple[tuple[str, int], ...] = ()  # the lesson's own functions, by file and first line
     followed: tuple[str, ...] = ()  # with `lines`, the first call of one of these plain functions is noted too
+    resumes_after: int = 0  # with `replay`, the count of lines after which the end of a long run is noted too
 
 
 Probe = RunScript | Evaluate | Differentiate | Draw | Experiment
@@ -154,10 +155,23 @@ class Step(Struct, frozen=True, array_like=True):
     result: Value = None
 
 
+class Snapshot(Struct, frozen=True, array_like=True):
+    """One event of a run that a student will read. Its values are short texts."""
+
+    event: Literal["call", "line", "return"]
+    frame: Frame
+    depth: int
+    count: int  # of the lines that have begun so far
+    sets: dict[str, str]  # what has another value afterwards. For a call its arguments, and for a return how it ends
+    variables: dict[str, str]  # the call's names, and as `name.attribute` what the objects among them hold
+    has_finished: bool = False  # of a line: it neither raised nor was cut short
+
+
 class Trace(Struct, frozen=True, omit_defaults=True):
     count: int = 0  # how many of the program's lines ran
     lines: tuple[tuple[str, int], ...] = ()
     steps: tuple[Step, ...] = ()  # the first ones, and after that only returns
+    snapshots: tuple[Snapshot, ...] = ()
 
 
 class Site(Struct, frozen=True):

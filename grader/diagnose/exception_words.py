@@ -3,7 +3,6 @@
 # The first pattern found in "Kind: message" gives its words, with the pattern's groups filled in.
 EXPLANATIONS = {
     r"source code (?:string )?cannot contain null bytes": "The file is not in UTF-8. Save it as UTF-8.",
-    r"EOFError: breakpoint": "A breakpoint() is left in your code. Remove it.",
     r"BdbQuit": "Your code starts the debugger. Remove that line.",
     r"SystemExit": "Your code calls exit, which ends the program before the check is done.",
     r"NeverSet: (.*)": "A name is missing: {0}.",

@@ -1,6 +1,7 @@
 """From a failing attempt to what the student reads."""
 
 import os
+from functools import lru_cache
 from hashlib import blake2b
 from importlib.util import decode_source
 
@@ -42,7 +43,7 @@ def summarise(attempt: Attempt, status: Status, shown: Trial | None = None) -> s
     if failure and failure.limit:
         return explain_limit(failure, attempt.reference.lesson.spec.timeout)
     if failure:
-        return visible(f"Your code raised {_exception(failure)}", 200).partition("\n")[0]
+        return visible(f"Your code raised {exception_text(failure)}", 200).partition("\n")[0]
     if not attempt.case.probe:
         return visible(f"A rule is not kept: {attempt.check.what_ran()}")
     if attempt.check.reads_output and not trial.detail:
@@ -52,18 +53,23 @@ def summarise(attempt: Attempt, status: Status, shown: Trial | None = None) -> s
     return visible(trial.detail) or "Your result is not the wanted one."
 
 
-def feedback_on(attempt: Attempt, results: Results, submission: Submission, *, diagnose: bool) -> Feedback:
-    lesson, status, peers = results.lesson, results.statuses[attempt.index], results.peers_of(attempt)
-    explanation = as_observed(attempt)
+def explanation_of(attempt: Attempt, results: Results, *, diagnose: bool) -> Explanation:
+    """The trial that the report shows, and the mistake in it."""
     try:
-        if status == "not_started":
-            explanation = as_observed(attempt, explain_absence(attempt))
-        elif diagnose and not _obstacle(attempt):
-            explanation = explain(attempt, peers)
+        if results.statuses[attempt.index] == "not_started":
+            return as_observed(attempt, explain_absence(attempt))
+        if diagnose and not _obstacle(attempt):
+            return explain(attempt, results.peers_of(attempt))
     except (RecursionError, LookupError, ValueError):
         # A sum of hundreds of terms is too deep a tree, and a trace can be forged. Neither may cost the verdict.
         if os.environ.get("LEARN_DEBUG"):
             raise
+    return as_observed(attempt)
+
+
+def feedback_on(attempt: Attempt, results: Results, submission: Submission, *, diagnose: bool) -> Feedback:
+    lesson, status, peers = results.lesson, results.statuses[attempt.index], results.peers_of(attempt)
+    explanation = explanation_of(attempt, results, diagnose=diagnose)
     found, trial, step = explanation.diagnosis, explanation.trial, lesson.step_of[attempt.index]
     file = attempt.check.file if attempt.check.file in lesson.editable else lesson.file_of(step)
     places = [] if status == "not_started" else _places(explanation, attempt, peers, file)
@@ -115,22 +121,28 @@ def _places(explanation: Explanation, attempt: Attempt, peers: list[Attempt], fi
 
 
 def _excerpt(submission: Submission, files: Files, file: str, line: int) -> str:
-    return f"{visible(submission.locate(file, line))}\n> {_source_line(files, file, line)}"
+    source = visible(source_line(files, file, line).strip().expandtabs(4), 200)
+    return f"{visible(submission.locate(file, line))}\n> {source}"
 
 
-def _exception(failure: Failure) -> str:
+def exception_text(failure: Failure) -> str:
     kind = "NameError" if failure.kind == "NeverSet" else failure.kind
     return f"{kind}: {failure.message}" if failure.message else kind
 
 
-def _source_line(files: Files, file: str, line: int) -> str:
+def source_line(files: Files, file: str, line: int) -> str:
+    """With its indentation."""
     if cell := cell_at(files.get(file, b""), line):
-        return visible("".join(cell.lines[line - cell.start :][:1]).strip().expandtabs(4), 200)
+        return "".join(cell.lines[line - cell.start :][:1]).rstrip()
+    return "".join(_lines_of(files[file])[line - 1 : line]).rstrip()
+
+
+@lru_cache(maxsize=4)
+def _lines_of(source: bytes) -> list[str]:
     try:
-        text = decode_source(files[file])
+        return decode_source(source).split("\n")
     except (SyntaxError, UnicodeError, LookupError):
-        text = files[file].decode(errors="replace")
-    return visible("".join(text.split("\n")[line - 1 : line]).strip().expandtabs(4), 200)
+        return source.decode(errors="replace").split("\n")
 
 
 def _digest(attempt: Attempt) -> str:

@@ -29,8 +29,19 @@ def rows_for(check: Check, sample: Sample, trial: Trial) -> Iterator[tuple[str, 
     if trial.rows and not check.is_searched:  # The rows say it all, and the inputs are large or secret.
         yield from (("ran", visible(check.what_ran())), *trial.rows)
         return
-    given = TrialInput() if isinstance(check, OwnTestsCheck) else probe.trials[sample.number]
-    code, inputs = _what_ran(check, trial, given.given | given.swaps)
+    yield from input_rows(check, sample, trial)
+    yield from outcome_rows(check, sample, trial)
+
+
+def _given(check: Check, sample: Sample) -> TrialInput:
+    probe = sample.case.probe
+    return TrialInput() if probe is None or isinstance(check, OwnTestsCheck) else probe.trials[sample.number]
+
+
+def input_rows(check: Check, sample: Sample, trial: Trial) -> Iterator[tuple[str, str]]:
+    """What ran, and on what."""
+    given = _given(check, sample)
+    code, inputs = _what_ran(check, trial, given)
     lines = f"{code} {shlex.join(given.args)}".strip().splitlines()
     yield "ran", visible("\n".join(lines if len(lines) <= _CODE_LINES else ["...", *lines[1 - _CODE_LINES :]]), 800)
     texts = {name: visible(code_of(value)) or show(value, digits=6) for name, value in inputs.items()}
@@ -41,8 +52,12 @@ def rows_for(check: Check, sample: Sample, trial: Trial) -> Iterator[tuple[str, 
         yield visible(name, 40), visible("\n".join(text.splitlines()[:_CODE_LINES])) or "empty"
     if given.stdin is not None:
         yield "typed", visible(given.stdin.rstrip("\n"))
+
+
+def outcome_rows(check: Check, sample: Sample, trial: Trial) -> Iterator[tuple[str, str]]:
+    failure, probe = None if trial.passed else trial.seen.failure, sample.case.probe
     if failure:
-        yield from _variables(failure, inputs)
+        yield from _variables(failure, _what_ran(check, trial, _given(check, sample))[1])
         yield from (row for row in trial.rows if row[0] == "wanted")
         return
     yield from ((label, visible(text)) for label, text in trial.rows) if trial.rows else _results(trial)
@@ -50,9 +65,9 @@ def rows_for(check: Check, sample: Sample, trial: Trial) -> Iterator[tuple[str, 
         yield "printed", visible("\n".join(on_screen(trial.seen.printed).strip().splitlines()[-3:]), 200)
 
 
-def _what_ran(check: Check, trial: Trial, inputs: Inputs) -> tuple[str, Inputs]:
+def _what_ran(check: Check, trial: Trial, given: TrialInput) -> tuple[str, Inputs]:
     """The call of the student's own function, without what the check builds around it."""
-    code, steps = check.what_ran(), trial.seen.trace.steps
+    code, steps, inputs = check.what_ran(), trial.seen.trace.steps, given.given | given.swaps
     if isinstance(check, SuiteCheck):
         return f"{code}::{inputs['test']}", {}
     match tree_of(code).body:

@@ -66,6 +66,16 @@ class Experiments:
     def observe(self, program: Program, samples: Sequence[Sample], most_steps: int, detail: Detail) -> list[Trial]:
         return self.try_edits(program, [None], samples, most_steps, detail)[0]
 
+    def replay(self, sample: Sample, most_steps: int, resumes_after: int = 0) -> Trial:
+        """The submission's trial, with a snapshot of each line."""
+        probes = (self.probe_for(sample, most_steps),)
+        (seen,) = self._run(self.attempt.program, probes, (None,), most_steps, "replay", resumes_after)
+        return self._judge(sample, seen)
+
+    def probe_for(self, sample: Sample, most_steps: int) -> CheckProbe:
+        """One that runs the submission on this sample alone."""
+        return self._probe(self.attempt.program, [sample], most_steps)
+
     def try_edits(
         self,
         program: Program,
@@ -101,6 +111,7 @@ class Experiments:
         edits: tuple[EditedCode | None, ...],
         most_steps: int,
         detail: Detail,
+        resumes_after: int = 0,
     ) -> list[Observation]:
         """One observation for each trial with each edit, even where an edit has cost the worker its life."""
         experiment = Experiment(
@@ -112,6 +123,7 @@ class Experiments:
             detail=detail,
             followed=self.tasks,
             ignored=_given_functions(program, self.tasks),
+            resumes_after=resumes_after,
         )
         width, seen = sum(len(probe.trials) for probe in probes), list[Observation]()
         while len(seen) < width * len(edits):

@@ -139,12 +139,17 @@ class LessonFolder:
     def mark_done(self) -> None:
         self.workspace.remember(f"{self.facts}/done", True)
 
+    def rungs(self, step: int) -> int:
+        """The step's hints and, where there is a solution to show, two more: with blanks, and whole."""
+        spec = self.lesson.spec.steps[step - 1]
+        return len(spec.hints) + (2 if self.lesson.solution and spec.checks else 0)
+
     def hints_shown(self, step: int) -> int:
-        return min(self.workspace.count(f"{self.facts}/hints-{step}"), len(self.lesson.spec.steps[step - 1].hints))
+        return min(self.workspace.count(f"{self.facts}/hints-{step}"), self.rungs(step))
 
     def reveal_hint(self, step: int) -> int:
         """Show one more, if there is one, and return how many are now shown."""
-        shown = min(self.hints_shown(step) + 1, len(self.lesson.spec.steps[step - 1].hints))
+        shown = min(self.hints_shown(step) + 1, self.rungs(step))
         self.workspace.remember(f"{self.facts}/hints-{step}", shown)
         return shown
 

@@ -1,5 +1,6 @@
 """Source code on the screen."""
 
+import re
 from difflib import SequenceMatcher
 
 from rich.syntax import Syntax
@@ -9,15 +10,16 @@ from rich.text import Text
 from grader.terminal.console import console, plain
 
 _CONTEXT = 3
+_TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|\S""")
 
 
 def print_side_by_side(name: str, yours: bytes, model: bytes) -> None:
     """The parts where two versions differ, with a little around them."""
-    left, right = _highlighted(yours), _highlighted(model)
+    left, right = ([line for line in _highlighted(source) if line.plain.strip()] for source in (yours, model))
     table = Table(Column(plain(f"Your {name}")), "The model answer", box=None, expand=True, padding=(0, 1))
     for column in table.columns:
         column.ratio, column.overflow = 1, "fold"
-    matcher = SequenceMatcher(None, [line.plain for line in left], [line.plain for line in right], autojunk=False)
+    matcher = SequenceMatcher(None, _without_spacing(left), _without_spacing(right), autojunk=False)
     for group in matcher.get_grouped_opcodes(_CONTEXT):
         table.add_row()
         for _, a, a_end, b, b_end in group:
@@ -27,6 +29,25 @@ def print_side_by_side(name: str, yours: bytes, model: bytes) -> None:
 
 def print_source(name: str, source: bytes) -> None:
     console().print(plain(f"# {name}", "bold"), *_highlighted(source), sep="\n", soft_wrap=True)
+
+
+def print_excerpt(title: str, source: str) -> None:
+    lines = (Text("  ") + line if line else line for line in _highlighted(source.encode()))
+    console().print(plain(title, "bold"), "", *lines, "", sep="\n", soft_wrap=True)
+
+
+def _without_spacing(lines: list[Text]) -> list[tuple[int, list[str]]]:
+    """Each line's level of indentation, and its words and signs. Spaces count only inside a string."""
+    found, margins, brackets = [], [0], 0
+    for line in lines:
+        tokens, margin = _TOKEN.findall(line.plain), len(line.plain) - len(line.plain.lstrip())
+        is_statement = brackets <= 0 and tokens[0] != "#"
+        if is_statement:
+            margins = [*(outer for outer in margins if outer < margin), margin]
+        code = tokens[: tokens.index("#")] if "#" in tokens else tokens
+        brackets += sum((token in ("(", "[", "{")) - (token in (")", "]", "}")) for token in code)
+        found.append((len(margins) if is_statement else 0, tokens))
+    return found
 
 
 def _highlighted(source: bytes) -> list[Text]:

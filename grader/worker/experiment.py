@@ -17,11 +17,13 @@ from checks.observation import ENDLESS, EditedCode, Evaluate, Experiment, Failur
 from grader import limits
 from grader.worker.contain import LessMemory
 from grader.worker.execute import Executor
+from grader.worker.recorder import Recorder
 from grader.worker.suite import Suite
 from grader.worker.tracer import CutShort, Tracer
 
 # Processor time for one trial. It stops what no count of lines would, such as a huge power.
 _SECONDS, _SECONDS_WHEN_EDITED = 1.0, 0.1
+_SECONDS_OF_A_REPLAY = 1.5
 
 
 def carry_out(experiment: Experiment, executor: Executor) -> Iterator[Observation]:
@@ -43,8 +45,12 @@ class _Runner:
         self.compiled = [marshal.loads(code) for code in experiment.codes if code]
         if None in experiment.edits:
             self.program.open_file = ""  # The program as it is gets a fresh load. Edits share one.
-        self.tracer = Tracer(self.own_file, experiment)
-        self.memory = LessMemory(limits.EXPERIMENT_MEMORY)
+        is_replay = experiment.detail == "replay"
+        self.new_tracer = partial(Recorder if is_replay else Tracer, self.own_file, experiment)
+        self.seconds = _SECONDS_OF_A_REPLAY if is_replay else _SECONDS
+        self.room = limits.MEMORY // 4 if is_replay else limits.EXPERIMENT_MEMORY
+        self.tracer = self.new_tracer()
+        self.memory = LessMemory(self.room)
         if sys.platform != "win32":
             signal.signal(signal.SIGVTALRM, lambda _, frame: self.tracer.cut(frame))
 
@@ -64,7 +70,7 @@ class _Runner:
         if self.program.open_file != calls[0].file:
             self.program.edit = None
             executor.open(calls[0])
-            self.memory = LessMemory(limits.EXPERIMENT_MEMORY)
+            self.memory = LessMemory(self.room)
         self.program.edit, executor.run_check = edit, partial(self._traced, exec)
         with self._function_replaced(edit) as is_valid:
             for call, compiled in zip(calls, self.compiled, strict=True):
@@ -81,11 +87,11 @@ class _Runner:
             sys.settrace(None)
 
     def _limited(self, observe: Callable[[], Observation]) -> Observation:
-        tracer = self.tracer = Tracer(self.own_file, self.experiment)
+        tracer = self.tracer = self.new_tracer()
         seen = None
         with suppress(CutShort, MemoryError, StopIteration), self.memory:
             try:
-                _set_timer(_SECONDS_WHEN_EDITED if self.program.edit else _SECONDS)
+                _set_timer(_SECONDS_WHEN_EDITED if self.program.edit else self.seconds)
                 seen = observe()
             finally:
                 _set_timer(0)

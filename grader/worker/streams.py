@@ -87,7 +87,7 @@ class Streams:
         self.input_file = self.output_file = -1
         self.nowhere = open(os.devnull, "w", encoding="utf-8", errors="backslashreplace")  # noqa: SIM115
         self.text: str | None = None
-        self.stdin = self._new_stdin()
+        self.stdin: io.TextIOWrapper = self._new_stdin()
         self.stderr = self._new_stderr()
         self.stdout = self._new_stdout()
         listen(["builtins.input"], self._hear_input)
@@ -191,4 +191,4 @@ def _nameless_file() -> int:
 
 
 def _breakpoint(*_: object, **__: object) -> None:
-    raise EOFError("breakpoint() has nobody to talk to")
+    """Nobody is there to talk to a debugger, and a right answer stays right with one left in."""

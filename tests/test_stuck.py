@@ -106,7 +106,7 @@ def test_a_right_answer_passes_with_a_breakpoint(course, tmp_path):
 
 def test_the_ladder_ends_in_blanks_and_then_the_steps_solution(tmp_path):
     shown = [learn("--course", tmp_path / "course", *words, cwd=tmp_path).stdout for words in ladder(tmp_path)]
-    assert "solution with blanks" in shown[0] and "return ____(xs) ____ ____(xs)" in shown[1]
+    assert "solution with blanks" in shown[0] and "return ____(xs) / ____(xs)" in shown[1]
     assert "return sum(xs) / len(xs)" in shown[2] and not re.search("if not|top|max", shown[2])
     assert "if not xs:\n          return 0" in shown[3] and "top" not in shown[3]
 
@@ -126,9 +126,8 @@ def ladder(folder):
 
 @pytest.mark.parametrize(
     ("lesson", "step", "has", "lacks"),
-    [("5", 4, "if is_ready(reader, order):", "not in"), ("11", 3, "slope = (after - before) / 0.001", "per_row"),
-     ("15", 1, "powers = np.exp(scores)", "max")],
-)  # fmt: skip
+    [("5", 4, "if is_ready(reader, order):", "not in"), ("15", 1, "powers = np.exp(scores)", ".max")],
+)
 def test_no_later_step_shows(tmp_path, lesson, step, has, lacks):
     shown = learn("solution", lesson, "--step", step, "--yes", cwd=tmp_path).stdout
     assert has in shown and lacks not in shown

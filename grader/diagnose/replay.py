@@ -50,7 +50,7 @@ def replay_of(results: Results, step: int | None) -> Replay | None:
     shown = max((snapshot.count for snapshot in trace.snapshots), default=0)
     if is_endless(trial):
         first = f" These are the first {shown:,}." if 0 < shown < trace.count else ""
-        cut = f"The trace was stopped after {trace.count:,} lines had run.{first}"
+        cut = f"The trace was stopped after {min(trace.count, MOST_LINES):,} lines had run.{first}"
         cut = cut if trace.count else "The run was stopped before any of it could be traced."
     elif shown < trace.count:
         moments += _last_moments(subject, experiments, trial, shown)

@@ -36,7 +36,7 @@ def print_excerpt(title: str, source: str) -> None:
     console().print(plain(title, "bold"), "", *lines, "", sep="\n", soft_wrap=True)
 
 
-def _without_spacing(lines: list[Text]) -> list[tuple[int, list[str]]]:
+def _without_spacing(lines: list[Text]) -> list[tuple[int, tuple[str, ...]]]:
     """Each line's level of indentation, and its words and signs. Spaces count only inside a string."""
     found, margins, brackets = [], [0], 0
     for line in lines:
@@ -46,7 +46,7 @@ def _without_spacing(lines: list[Text]) -> list[tuple[int, list[str]]]:
             margins = [*(outer for outer in margins if outer < margin), margin]
         code = tokens[: tokens.index("#")] if "#" in tokens else tokens
         brackets += sum((token in ("(", "[", "{")) - (token in (")", "]", "}")) for token in code)
-        found.append((len(margins) if is_statement else 0, tokens))
+        found.append((len(margins) if is_statement else 0, tuple(tokens)))
     return found
 
 

@@ -22,7 +22,7 @@ def main() -> None:
         _put_own_folder_first()
         from grader.sandbox import start
 
-        if {"check", "run", "verify", "grade"} & set(sys.argv[1:4]):
+        if {"check", "run", "trace", "debug", "verify", "grade"} & set(sys.argv[1:4]):
             start.launch_early()
         import gc
 

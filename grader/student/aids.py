@@ -14,6 +14,7 @@ from grader.errors import LearnError
 from grader.student.confirm import confirm
 from grader.student.lesson_folder import LessonFolder
 from grader.student.workspace import Workspace
+from grader.terminal.commands import typable
 from grader.terminal.maths import with_unicode_math
 
 
@@ -38,17 +39,17 @@ def hint(workspace: Workspace, name: str | None, step: int | None) -> None:
     shown = work.reveal_hint(step)
     if shown > len(hints):
         if _print_step(work.lesson, step, has_blanks=shown < rungs) and shown < rungs:
-            click.echo("`learn hint` fills in the blanks.")
+            click.echo(typable("`learn hint` fills in the blanks."))
         return
     text = with_unicode_math(re.sub(r"(?m)^```.*\n?", "", hints[shown - 1]).strip(), escape=False)
     # Plain sentences need no layout, and loading rich would add a quarter to this command.
     click.echo(visible(f"Hint {shown} of {len(hints)} for step {step}: {steps[step - 1].title}"))
-    for line in visible(text.expandtabs(4), len(text) * 4).splitlines():
+    for line in typable(visible(text.expandtabs(4), len(text) * 4)).splitlines():
         click.echo(textwrap.fill(line, 78, initial_indent="  ", subsequent_indent="  ", break_long_words=False))
     if shown < len(hints):
-        click.echo("`learn hint` gives the next one.")
+        click.echo(typable("`learn hint` gives the next one."))
     elif shown < rungs:
-        click.echo("That is the last hint. `learn hint` now gives this step's solution with blanks.")
+        click.echo(typable("That is the last hint. `learn hint` now gives this step's solution with blanks."))
     else:
         click.echo("That is the last hint for this step.")
 
@@ -66,7 +67,7 @@ def solution(workspace: Workspace, name: str | None, yes: bool, step: int | None
         return
     if step:
         _print_step(lesson, step, has_blanks=False)
-        click.echo("`learn solution --all` shows every step.")
+        click.echo(typable("`learn solution --all` shows every step."))
     else:
         _print_beside_own(work)
 

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from threading import Thread
@@ -13,34 +14,22 @@ from grader.course.found import Unusable
 from grader.course.model import Lesson
 from grader.course.reader import read_lesson
 from grader.course.submission import Submission, from_path
-from grader.errors import LearnError
 from grader.grading import grade, nothing_to_grade
 from grader.judge.report import Report
 from grader.sandbox.sandbox import Sandbox
-from grader.student.workspace import Workspace, not_started
+from grader.student.finding import find_work
+from grader.student.workspace import Workspace
 from grader.terminal.commands import typable
 from grader.terminal.passed import print_pass
 
 
 def check(workspace: Workspace, name: str | None, path: Path | None, as_json: bool) -> int:
     """Returns the exit status."""
-    course = workspace.course
-    if path is None and name is not None and course.find(name) is None and Path(name).exists():
-        path = Path(name)
-        name = next(filter(course.find, reversed(path.resolve().parts[-2:])), None)
-    lesson_id = workspace.lesson_id(name)
-    has_workspace = workspace.state.is_dir() or workspace.folder(lesson_id).is_dir()
-    if not workspace.here.is_relative_to(workspace.root) and not workspace.folder(lesson_id).is_dir():
-        has_workspace = (workspace.state / "lessons" / lesson_id).is_dir()  # Else the files may be right here.
-    if path is None and has_workspace:
+    lesson_id, place = find_work(workspace, name, path)
+    if place is None:
         return _check_in_workspace(workspace, lesson_id, as_json)
-    if path and not path.exists():
-        raise LearnError(f"There is no file or folder at {path}.")
-    lesson = read_lesson(course.folder / lesson_id)
-    if path is None and not (workspace.here / lesson.stored_name(lesson.editable[0])).exists():
-        raise not_started(lesson_id)
-    place = path or workspace.here  # Files made by hand need no workspace around them.
-    return _grade(lesson, lambda: from_path(lesson, place), as_json)
+    lesson = read_lesson(workspace.course.folder / lesson_id)
+    return _grade(lesson, partial(from_path, lesson, place), as_json)
 
 
 def _check_in_workspace(workspace: Workspace, lesson_id: str, as_json: bool) -> int:
@@ -67,6 +56,11 @@ def _check_in_workspace(workspace: Workspace, lesson_id: str, as_json: bool) -> 
     status = _grade(work.lesson, work.hand_in, as_json, note_progress)
     if status == 1:
         _print_notes(work.review_tick())
+    is_at_a_terminal = not as_json and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()
+    if is_at_a_terminal and any(b"breakpoint" in code for code in work.read(work.edited_names()).values()):
+        from grader.student import following
+
+        following.debug_at_breakpoint(work)
     return status
 
 

@@ -72,11 +72,11 @@ class LessonFolder:
         except OSError as error:
             return [f"The course's update cannot be written to {error.filename}: {error.strerror}."]
 
-    def _edited_names(self) -> list[str]:
+    def edited_names(self) -> list[str]:
         return list(map(self.lesson.stored_name, self.lesson.editable))
 
     def _lost_files(self) -> list[str]:
-        missing = [name for name in self._edited_names() if not (self.path / name).exists()]
+        missing = [name for name in self.edited_names() if not (self.path / name).exists()]
         versions = self.history.versions() if missing else []
         for number, version in reversed(list(enumerate(versions, 1))):
             files = version.files()
@@ -94,7 +94,7 @@ class LessonFolder:
         if not (self.workspace.state / self.facts / "starter.json").exists():
             return None
         kept = (version.files() for version in self.history.versions()[-1:])
-        latest = next(kept, None) or {name: self.starter[name] for name in self._edited_names()}
+        latest = next(kept, None) or {name: self.starter[name] for name in self.edited_names()}
         if place := new_place(self.path, latest, self.workspace.course.ids):
             lesson, where = self.lesson.id, place.relative_to(self.workspace.root)
             return (
@@ -140,7 +140,7 @@ class LessonFolder:
         """Nothing is overwritten until it is safely in the history."""
         own = self.read(list(files))
         changing = {name: content for name, content in files.items() if own.get(name) != content}
-        edited = self._edited_names()
+        edited = self.edited_names()
         if changing:
             self.history.keep({n: c for n, c in own.items() if n in changing or n in edited}, reason, durable=True)
         for name, content in changing.items():
@@ -168,9 +168,6 @@ class LessonFolder:
     @step.setter
     def step(self, number: int) -> None:
         self.workspace.remember(f"{self.facts}/step", number)
-
-    def most_hints(self, step: int) -> int:
-        return len(self.lesson.spec.steps[step - 1].hints)
 
     def mark_done(self) -> None:
         """What `hand_in` last returned has passed, whatever has been saved since."""

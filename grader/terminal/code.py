@@ -15,7 +15,7 @@ _TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|\S""")
 
 def print_side_by_side(name: str, yours: bytes, model: bytes) -> None:
     """The parts where two versions differ, with a little around them."""
-    left, right = ([line for line in _highlighted(source) if line.plain.strip()] for source in (yours, model))
+    left, right = ([line for line in highlighted(source) if line.plain.strip()] for source in (yours, model))
     table = Table(Column(plain(f"Your {name}")), "The model answer", box=None, expand=True, padding=(0, 1))
     for column in table.columns:
         column.ratio, column.overflow = 1, "fold"
@@ -28,11 +28,11 @@ def print_side_by_side(name: str, yours: bytes, model: bytes) -> None:
 
 
 def print_source(name: str, source: bytes) -> None:
-    console().print(plain(f"# {name}", "bold"), *_highlighted(source), sep="\n", soft_wrap=True)
+    console().print(plain(f"# {name}", "bold"), *highlighted(source), sep="\n", soft_wrap=True)
 
 
 def print_excerpt(title: str, source: str) -> None:
-    lines = (Text("  ") + line if line else line for line in _highlighted(source.encode()))
+    lines = (Text("  ") + line if line else line for line in highlighted(source.encode()))
     console().print(plain(title, "bold"), "", *lines, "", sep="\n", soft_wrap=True)
 
 
@@ -50,6 +50,6 @@ def _without_spacing(lines: list[Text]) -> list[tuple[int, tuple[str, ...]]]:
     return found
 
 
-def _highlighted(source: bytes) -> list[Text]:
+def highlighted(source: bytes) -> list[Text]:
     text = plain(source.decode("utf-8-sig", "replace").replace("\r\n", "\n")).plain
     return list(Syntax("", "python", theme="ansi_dark").highlight(text).split("\n"))

@@ -10,7 +10,7 @@ from checks.base import Rows
 from checks.observation import Files
 from checks.text import counted, visible
 from grader.diagnose.replay import Replay
-from grader.terminal.code import _highlighted as highlighted
+from grader.terminal.code import highlighted
 from grader.terminal.console import hanging, inline, plain
 from grader.terminal.screen import Lines, render
 
@@ -59,7 +59,8 @@ def moment_lines(replay: Replay | None, position: int, files: Files, room: int, 
     head = [inline(f"  Trace, {position + 1} of {len(replay.moments)}. {subject} {doing}.", "bold")]
     head += hanging(Text("  "), inline(replay.cut, "yellow"), room) if replay.cut else []
     values = _rows((*moment.sets, *(row for row in moment.variables if row not in moment.sets)), moment.sets, room)
-    values += ["", *_rows(replay.ending, (), room)] if is_last and replay.ending else []  # type: ignore[list-item]
+    if is_last and replay.ending:
+        values = [*_rows(replay.ending, (), room), Text(), *values]
     if moment.file not in files:
         return render(*head, plain(f"  > {moment.source}"), "", *values, room=room)
     code, starts = code_lines(files[moment.file], moment.line, room, is_fault=False)
@@ -69,7 +70,7 @@ def moment_lines(replay: Replay | None, position: int, files: Files, room: int, 
 
 
 def _rows(rows: Rows, new: Rows, room: int) -> list[Text]:
-    column = min(max((plain(name).cell_len for name, _ in rows), default=0), 16)
+    column = min(max((plain(name).cell_len for name, _ in rows), default=0), 20)
     lines = []
     for name, value in rows:
         sign, style = ("*", "bold yellow") if (name, value) in new else (" ", "")

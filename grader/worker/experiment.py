@@ -96,7 +96,8 @@ class _Runner:
             finally:
                 _set_timer(0)
         if seen is None or tracer.cut_at or (seen.failure and seen.failure.limit):
-            seen = Observation(failure=Failure(ENDLESS, frames=(tracer.cut_at,) if tracer.cut_at else ()))
+            printed = "" if self.program.edit else self.executor.streams.printed()
+            seen = Observation(None, printed, Failure(ENDLESS, frames=(tracer.cut_at,) if tracer.cut_at else ()))
         return replace(seen, trace=tracer.trace())
 
     @contextmanager

@@ -55,6 +55,7 @@ class Controls:
             case "trace":
                 count = len(session.findings.replay.moments) if session.findings.replay else 0
                 moves = self._moves(count, ("left", "line before"), ("right", "next line"))
+                del moves["up"], moves["down"]  # They scroll a long list of values.
                 return moves | {"d": ("debug", self._debug), "t": ("", back), **leave}
         own_key = {"result": "f", "output": "o", "code": "c"}[self.mode]
         return {"enter": ("check", session.checker.check_again), own_key: ("", back), **leave}
@@ -71,7 +72,7 @@ class Controls:
             ask = partial(self._switch, "typing") if question.typed else partial(self._look_at, "question")
             choices = enumerate(() if question.typed else question.choices, 1)
             actions |= {"a": ("answer", ask)} | {str(n): ("", partial(self._choose, n)) for n, _ in choices}
-        if page.hints < session.work.most_hints(page.number):
+        if page.hints < session.work.rungs(page.number):
             actions["h"] = "hint" if page.hints < len(page.step.hints) else RUNGS[page.rungs], self._hint
         if self.result_is_cut:
             actions["f"] = "full result", partial(self._switch, "result")

@@ -1,6 +1,7 @@
 """The live runner in a real pseudo-terminal, read through a terminal emulator."""
 
 import os
+import re
 import time
 
 import pexpect
@@ -42,7 +43,11 @@ class Session:
         except pexpect.EOF:
             return False
         self.raw += data
-        self.stream.feed(data)
+        *earlier, latest = re.split(rb"\x1b\[\?1049[hl]", data)  # pyte has no second screen to switch to.
+        for part in earlier:
+            self.stream.feed(part)
+            self.screen.reset()
+        self.stream.feed(latest)
         return True
 
     def see(self, wanted, seconds=20, read_as=str):

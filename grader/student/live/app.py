@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from textual import events
 from textual.app import App, ComposeResult
 from textual.containers import Horizontal
+from textual.driver import Driver
 from textual.message import Message
 from textual.timer import Timer
 
@@ -20,6 +21,14 @@ from grader.terminal.pane import Pane
 
 _SLOW_CHECK = 0.25  # seconds, after which the old verdict makes way for "Checking"
 _WIDE, _TEXT_BESIDE_CODE = 116, 76  # columns
+
+
+def _driver() -> type[Driver] | None:
+    if not console().legacy_windows:
+        return None
+    from grader.terminal.legacy_console import LegacyConsole  # It loads only on Windows.
+
+    return LegacyConsole
 
 
 class Found(Message):
@@ -41,7 +50,7 @@ class Runner(App[BaseException | None], inherit_bindings=False):
 
     def __init__(self, checker: Checker, notes: list[str]) -> None:
         console().file = sys.stdout  # Before Textual replaces that, and takes NO_COLOR out of the environment.
-        super().__init__(ansi_color=True)
+        super().__init__(_driver(), ansi_color=True)
         self.theme, self.animation_level = "ansi-dark", "none"  # The terminal's own colours suit light and dark alike.
         self.session = Session(checker, notes)
         self.controls = Controls(self.session, self._lend_the_terminal)

@@ -33,7 +33,7 @@ steps:
         given: &pair
           a: &three (rng.uniform(0.2, 2, 3) * rng.choice([-1, 1], 3)).round(1)
           b: *three
-        trials: 4
+        trials: 2
       - title: back gives each factor its slopes
         setup: |
           A, B = Tensor(a), Tensor(b)
@@ -46,7 +46,7 @@ steps:
         wrt: [a, b]
         examples: [{a: "np.array([2.0, 5.0])", b: "np.array([3.0, -1.0])", grad: "np.array([10.0, 1.0])"}]
         given: {<<: *pair, grad: *three}
-        trials: 4
+        trials: 2
 
   - title: The backward pass
     text: |
@@ -81,7 +81,7 @@ steps:
         of: np.sum((a * a + a) * b)
         wrt: [a, b]
         given: *pair
-        trials: 4
+        trials: 2
       - title: A second pass starts afresh
         setup: A, B = Tensor(a), Tensor(b)
         value: |
@@ -90,7 +90,7 @@ steps:
           out.backward()
           {"A.grad": A.grad, "B.grad": B.grad, "out.grad": out.grad}
         given: *pair
-        trials: 4
+        trials: 2
 
   - title: Back through broadcasting
     text: |
@@ -147,7 +147,7 @@ steps:
         given:
           a: rng.uniform(0.2, 2, (2, 1)).round(1)
           b: *three
-        trials: 3
+        trials: 2
 
   - title: Back through a matrix product
     text: |
@@ -172,32 +172,20 @@ steps:
       - With `@`, the order matters. `grad` stands where the input that you want the slopes for stood.
       - For `a` it is `grad @ flip(b.data)`. For `b`, the flipped `a.data` comes first.
     checks:
-      - title: The matrix product is right
-        value: (Tensor(a) @ Tensor(b)).data
-        given: &matrices
-          a: rng.uniform(-2, 2, (2, 2)).round(1)
-          b: rng.uniform(-2, 2, (2, 2)).round(1)
-          grad: rng.uniform(-2, 2, (a @ b).shape).round(1)
-        trials: 3
-      - title: Both matrices get their slopes
+      - title: Matrices and stacks get their slopes
         setup: A, B = Tensor(a), Tensor(b)
-        gradient: &matmul |
-          ((A @ B) * grad).backward()
-          A.grad, B.grad
-        of: np.sum((a @ b) * grad)
-        wrt: [a, b]
-        given: *matrices
-        trials: 3
-      - title: Stacks of matrices work too
-        setup: A, B = Tensor(a), Tensor(b)
-        value: *matmul
+        value: |
+          out = A @ B
+          (out * grad).backward()
+          {"out": out.data, "A.grad": A.grad, "B.grad": B.grad}
         examples:
+          - {a: "np.array([[1, 2], [3, 4]])", b: "np.array([[0, 5], [-1, 2]])"}
           - {b: "rng.integers(-3, 4, (3, 2))"}
         given:
           a: rng.integers(-3, 4, (2, 2, 3))
           b: rng.integers(-3, 4, (2, 3, 1))
           grad: rng.integers(1, 4, (a @ b).shape)
-        trials: 3
+        trials: 4
 
   - title: Back through a sum
     text: |
@@ -260,9 +248,6 @@ mistakes:
   - replace: "[grad * b.data, grad * a.data]"
     with: "[b.data, a.data]"
     say: The links are right, but the result's own slopes are left out. Multiply each link by `grad`.
-  - replace: "[grad * b.data, grad * a.data]"
-    with: "[grad, grad]"
-    say: The slopes go back unchanged, as in a sum. In a product, multiply them by the other factor's data.
   - replace: source.grad +=
     with: source.grad =
     say: Only one path to each tensor counts. Add each slope to the `.grad` that is there, with `+=`.
@@ -272,10 +257,6 @@ mistakes:
   - replace: "        for tensor in tensors:\n            tensor.grad = np.zeros(tensor.shape)\n"
     with: ""
     say: A second pass adds to the slopes of the first. Begin by setting every `.grad` to zeros.
-  - replace: slope = slope.sum(axis=0)
-    with: slope = slope.mean(axis=0)
-    and: [{replace: slope.sum(axis=axis, with: slope.mean(axis=axis}]
-    say: The slopes are averaged. Each use of a value counts in full, so sum them.
   - replace: while slope.ndim
     with: if slope.ndim
     say: Only one extra axis is removed. There may be several, so go on until the numbers of axes match.

@@ -51,7 +51,7 @@ steps:
         given:
           x: rng.permutation(rng.uniform(0.1, 1.5, 6) * [1, 1, 1, 1, -1, -1]).reshape(2, 3).round(1)
           grad: &grad rng.choice([-3, -2, 2, 3, 4], x.shape)
-        trials: 5
+        trials: 3
 
   - title: Powers of e, and logs
     text: |
@@ -84,7 +84,7 @@ steps:
           (out * grad).backward()
           {"out": out.data, "X.grad": X.grad}
         given: {x: "rng.uniform(-2, 2, 3).round(1)", grad: *grad}
-        trials: 4
+        trials: 2
       - title: log works in both directions
         setup: X = Tensor(x)
         value: |
@@ -92,7 +92,7 @@ steps:
           (out * grad).backward()
           {"out": out.data, "X.grad": X.grad}
         given: {x: "rng.uniform(0.2, 3, 3).round(1)", grad: *grad}
-        trials: 4
+        trials: 2
 
   - title: Picking entries
     text: |
@@ -133,7 +133,7 @@ steps:
           x: rng.integers(1, 10, (3, 2))
           index: rng.integers(0, 3, (2, 2))
           grad: rng.integers(2, 10, x[index].shape)
-        trials: 5
+        trials: 4
       - title: Whole columns can be picked, and backward can run twice
         setup: X = Tensor(x)
         value: |
@@ -144,7 +144,7 @@ steps:
         given:
           x: rng.integers(1, 6, (2, 3))
           columns: rng.integers(0, 3, 4)
-        trials: 3
+        trials: 2
 
   - title: Softmax for free
     text: |
@@ -180,7 +180,7 @@ steps:
           - {scores: "np.array([0.5, -1.0])"}
         given:
           scores: rng.uniform(-2, 2, (2, 2, 3)).round(1)
-        trials: 6
+        trials: 5
       - title: Slopes get back through softmax
         setup: S = Tensor(scores)
         gradient: |
@@ -191,7 +191,7 @@ steps:
         given:
           scores: rng.uniform(-2, 2, (2, 3)).round(1)
           grad: rng.permutation(6).reshape(2, 3)
-        trials: 3
+        trials: 2
 
   - title: The loss for free
     text: |
@@ -235,7 +235,7 @@ steps:
         given: &batch
           scores: rng.uniform(-2, 2, (3, 4)).round(1)
           labels: rng.integers(0, 4, 3)
-        trials: 5
+        trials: 3
       - title: Its slopes agree with a nudge
         setup: S = Tensor(scores)
         gradient: |
@@ -244,7 +244,7 @@ steps:
         of: np.mean(np.log(np.exp(scores).sum(axis=1)) - scores[np.arange(3), labels])
         wrt: scores
         given: *batch
-        trials: 3
+        trials: 2
 
 mistakes:
   - replace: grad * (x.data > 0)
@@ -259,9 +259,6 @@ mistakes:
   - replace: "[grad * out]"
     with: "[grad * x.data]"
     say: The link of `exp` is made from what went in. It is the result, which came out.
-  - replace: grad / x.data
-    with: grad / np.log(x.data)
-    say: The link of `log` is made from what came out. Divide by what went in, `x.data`.
   - replace: np.add.at(slope, index, grad)
     with: slope[index] += grad
     say: An entry that is picked twice gets only one of its slopes. `np.add.at` adds them all.

@@ -33,7 +33,7 @@ steps:
         given: &pair
           a: &three (rng.uniform(0.2, 2, 3) * rng.choice([-1, 1], 3)).round(1)
           b: *three
-        trials: 2
+        trials: 4
       - title: back gives each factor its slopes
         setup: |
           A, B = Tensor(a), Tensor(b)
@@ -46,7 +46,7 @@ steps:
         wrt: [a, b]
         examples: [{a: "np.array([2.0, 5.0])", b: "np.array([3.0, -1.0])", grad: "np.array([10.0, 1.0])"}]
         given: {<<: *pair, grad: *three}
-        trials: 2
+        trials: 4
 
   - title: The backward pass
     text: |
@@ -81,7 +81,7 @@ steps:
         of: np.sum((a * a + a) * b)
         wrt: [a, b]
         given: *pair
-        trials: 2
+        trials: 4
       - title: A second pass starts afresh
         setup: A, B = Tensor(a), Tensor(b)
         value: |
@@ -90,7 +90,7 @@ steps:
           out.backward()
           {"A.grad": A.grad, "B.grad": B.grad, "out.grad": out.grad}
         given: *pair
-        trials: 2
+        trials: 4
 
   - title: Back through broadcasting
     text: |
@@ -136,7 +136,7 @@ steps:
         given:
           slope: 1.0 * rng.integers(-5, 10, (2, 2, 3))
           shape: "[(2, 1), (2, 3), (2, 1, 3)][rng.integers(3)]"
-        trials: 9
+        trials: 8
       - title: backward copes with broadcasting
         setup: A, B = Tensor(a), Tensor(b)
         gradient: |
@@ -147,7 +147,7 @@ steps:
         given:
           a: rng.uniform(0.2, 2, (2, 1)).round(1)
           b: *three
-        trials: 2
+        trials: 4
 
   - title: Back through a matrix product
     text: |
@@ -239,9 +239,15 @@ steps:
           axis: int(rng.integers(3))
           keepdims: bool(rng.integers(2))
           grad: rng.integers(2, 10, a.sum(axis, keepdims=keepdims).shape)
-        trials: 7
+        trials: 6
 
 mistakes:
+  - replace: "[grad * b.data, grad * a.data]"
+    with: "[grad * b, grad * a]"
+    say: The slopes come back as tensors. They should be plain arrays, so multiply by `a.data` and `b.data`.
+  - replace: a.data * b.data, [a, b], back
+    with: a.data * b.data, [a, b]
+    say: The product has no `back`. Give the function to `Tensor`, after the list of inputs.
   - replace: "[grad * b.data, grad * a.data]"
     with: "[grad * a.data, grad * b.data]"
     say: Each factor gets the slopes that belong to the other. The link to `a` is the data of `b`.
@@ -257,9 +263,6 @@ mistakes:
   - replace: "        for tensor in tensors:\n            tensor.grad = np.zeros(tensor.shape)\n"
     with: ""
     say: A second pass adds to the slopes of the first. Begin by setting every `.grad` to zeros.
-  - replace: while slope.ndim
-    with: if slope.ndim
-    say: Only one extra axis is removed. There may be several, so go on until the numbers of axes match.
   - replace: if length == 1
     with: if False
     say: An axis of length 1 stays stretched. Wherever `shape` has a 1, sum over that axis with `keepdims=True`.

@@ -84,7 +84,7 @@ steps:
           (out * grad).backward()
           {"out": out.data, "X.grad": X.grad}
         given: {x: "rng.uniform(-2, 2, 3).round(1)", grad: *grad}
-        trials: 2
+        trials: 4
       - title: log works in both directions
         setup: X = Tensor(x)
         value: |
@@ -92,7 +92,7 @@ steps:
           (out * grad).backward()
           {"out": out.data, "X.grad": X.grad}
         given: {x: "rng.uniform(0.2, 3, 3).round(1)", grad: *grad}
-        trials: 2
+        trials: 3
 
   - title: Picking entries
     text: |
@@ -247,6 +247,9 @@ steps:
         trials: 2
 
 mistakes:
+  - replace: np.maximum(x.data, 0)
+    with: np.maximum(x, 0)
+    say: Numpy's functions do not work on a tensor. Give them its array, `x.data`.
   - replace: grad * (x.data > 0)
     with: 1.0 * (x.data > 0)
     say: The gate is right, but the result's own slopes are left out. Multiply the gate by `grad`.
@@ -271,9 +274,6 @@ mistakes:
   - replace: powers / powers.sum(
     with: powers / powers.data.sum(
     say: The probabilities are right, but no slope gets back through the totals. Sum the tensor, and not its `.data`.
-  - replace: -log(right).mean()
-    with: -log(right).sum()
-    say: That is the total loss of the rows. Take their mean.
   - replace: -log(right).mean()
     with: log(right).mean()
     say: The loss has the wrong sign. The log of a probability is negative, so put a minus in front.

@@ -112,7 +112,7 @@ steps:
               layer.bias.data = fixed.uniform(-0.3, 0.3, layer.bias.shape).round(3)
           X = Tensor(x)
         value: |
-          scores = model(X)  # an MLP of these sizes, with fixed weights
+          scores = model.forward(X)  # an MLP of these sizes, with fixed weights
           scores.backward()
           {"scores": scores.data, "X.grad": X.grad}
         examples: [{sizes: "[2, 4, 3]"}, {sizes: "[2, 3]"}]
@@ -336,9 +336,12 @@ steps:
               os.remove("saved.npz")
           model = MLP([2, 2], np.random.default_rng(0))
           model.layers[0].weights.data, model.layers[0].bias.data = weights, bias
+
+          def arrays_in(path):
+              return dict(np.load(path)) if os.path.exists(path) else None
         value: |
           save(model, "saved.npz")
-          dict(np.load("saved.npz"))
+          arrays_in("saved.npz")
         given: &arrays
           weights: rng.uniform(-2, 2, (2, 2)).round(1)
           bias: *two

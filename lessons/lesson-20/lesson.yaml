@@ -211,7 +211,7 @@ steps:
           model.conv.linear.weights.data -= model.conv.linear.weights.data.mean(axis=0)
           images = np.random.default_rng(seed).random((2, 8, 8))
         value: |
-          scores = model(images)  # two random images, and fixed weights
+          scores = model.forward(images)  # two random images, fixed weights
           scores.backward()
           {"scores": scores.data, "the kernels' grad": model.conv.linear.weights.grad}
         given: {seed: "int(rng.integers(100))"}

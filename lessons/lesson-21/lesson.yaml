@@ -71,7 +71,7 @@ steps:
           embedding = Embedding(3, 2, np.random.default_rng(0))
           embedding.table.data = table
         value: |
-          out = embedding(ids)
+          out = embedding.forward(ids)
           out.backward()
           {"out": out.data, "the table's grad": embedding.table.grad}
         examples: [{table: "np.array([[0.1, 0.9], [-0.5, 0.4], [0.7, -0.3]])", ids: "np.array([2, 0, 2])"}]
@@ -126,7 +126,7 @@ steps:
           for name, tensor in model.named_parameters().items():
               tensor.data = np.random.default_rng(list(name.encode())).uniform(-1, 1, tensor.shape).round(3)
         value: |
-          scores = model(X)  # a model of 4 characters, with fixed weights
+          scores = model.forward(X)  # 4 characters, and fixed weights
           scores.backward()
           {"scores": scores.data, "the table's grad": model.embedding.table.grad}
         examples: [{X: "np.array([[0, 1, 3], [2, 2, 1]])"}]

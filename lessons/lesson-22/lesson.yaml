@@ -208,7 +208,7 @@ steps:
               tensor.data = np.random.default_rng(list(name.encode())).uniform(-1, 1, tensor.shape).round(2)
           X = Tensor(x)
         value: |
-          out = layer(X)  # an Attention of width 4, with fixed weights
+          out = layer.forward(X)  # an Attention of width 4, with fixed weights
           out.backward()
           {"out": out.data, "X.grad": X.grad}
         examples: [{heads: 1}]

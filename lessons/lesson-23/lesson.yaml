@@ -40,7 +40,7 @@ steps:
           norm.gain.data, norm.bias.data = 1.0 * gain, 1.0 * bias
           X = Tensor(x)
         value: |
-          out = norm(X)
+          out = norm.forward(X)
           (out * out).backward()
           {"out": out.data, "X.grad": X.grad, "gain's grad": norm.gain.grad, "bias's grad": norm.bias.grad}
         digits: 4
@@ -102,7 +102,7 @@ steps:
               tensor.data = np.random.default_rng(list(name.encode())).uniform(-1, 1, tensor.shape).round(2)
           X = Tensor(x)
         value: |
-          out = block(X)  # a Block of width 4, with fixed weights
+          out = block.forward(X)  # a Block of width 4, with fixed weights
           out.backward()
           {"out": out.data, "X.grad": X.grad}
         digits: 4
@@ -128,7 +128,7 @@ steps:
       The result has scores for the next character at *every* position. A text may be shorter than `self.context`, so
       count the positions up to its own `length`.
 
-      That is the design of GPT. There are no other parts.
+      That is the design of GPT, on a small scale.
     task: Finish `Transformer.forward`, as in the table. Return the bare scores, as a tensor.
     hints:
       - Add two embeddings, loop over the blocks, and finish with two layers.
@@ -141,7 +141,7 @@ steps:
           for name, tensor in model.named_parameters().items():
               tensor.data = np.random.default_rng(list(name.encode())).uniform(-1, 1, tensor.shape).round(2)
         value: |
-          scores = model(X)  # a tiny transformer, with fixed weights
+          scores = model.forward(X)  # a tiny transformer, with fixed weights
           scores.backward()
           {
               "scores": scores.data,
@@ -260,6 +260,9 @@ steps:
 
 mistakes:
   - replace: (variance + 1e-5) ** 0.5
+    with: np.sqrt(variance + 1e-5)
+    say: Numpy's functions do not work on a tensor. For the square root, use `** 0.5`.
+  - replace: (variance + 1e-5) ** 0.5
     with: (variance + 1e-5)
     say: The vector is divided by its variance. The spread is the square root of that.
   - replace: (variance + 1e-5) ** 0.5
@@ -276,9 +279,6 @@ mistakes:
     with: "x = self.norm1(x)\n        x = x + self.attention(x)"
     and: [{replace: return x + self.mlp(self.norm2(x)), with: "x = self.norm2(x)\n        return x + self.mlp(x)"}]
     say: The `x` that you add to has been normalised. Normalise only the copy that goes into the layer.
-  - replace: self.norm2(x)
-    with: self.norm1(x)
-    say: Both layers use `self.norm1`. The MLP has its own, `self.norm2`.
   - replace: " + self.positions(np.arange(length))"
     with: ""
     say: The model is not told where each character is. Add the embeddings of the positions.

@@ -1,13 +1,14 @@
 """Lessons that build on the student's earlier files."""
 
 import json
+import re
 import subprocess
 import sys
 import zipfile
 
 import pytest
 from batches import grade_all
-from support import learn, write
+from support import LESSONS, check, learn, solution, write
 
 LESSON = "title: T\n{}\nsteps: [{{title: S, checks: [{{value: {}(x), given: {{x: rng.random()}}}}]}}]".format
 SQUARE, WRONG = "def square(x):\n    return x * x\n", "def square(x):\n    return x + x\n"
@@ -80,3 +81,13 @@ def test_a_bad_entry_gets_its_line(tmp_path, course, entry, words):
     write(course, {"lesson-02/lesson.yaml": LESSON(f"uses: [{entry}]", "plus")})
     said = learn("--course", course, "run", "2", cwd=tmp_path).stderr
     assert "lesson.yaml:2" in said and words in said
+
+
+@pytest.mark.parametrize(("lesson", "function"), [("17", "__matmul__"), ("17", "sum"), ("19", "load")])
+def test_an_untouched_function_among_finished_ones_is_not_started(tmp_path, lesson, function):
+    ((name, finished),) = solution(f"lesson-{lesson}").items()
+    starter = (LESSONS / f"lesson-{lesson}/starter" / name).read_text("utf-8")
+    whole = rf"(?s)def {function}\(.*?(?=\n+ *def |\n\n\n)"
+    work = re.sub(whole, lambda _: re.search(whole, starter)[0], finished, count=1)
+    failing = [one["status"] for one in check(tmp_path, lesson, {name: work})["checks"] if one["status"] != "passed"]
+    assert failing[0] == "not_started"

@@ -102,7 +102,10 @@ class Results:
         if first.script:
             same_step = self.lesson.step_of[first.index] == self.lesson.step_of[other.index]
             return same_step and other.evaluation is not None
-        return first.tests_the_same_code(other)
+        from grader.judge.tasks import tasks_for
+
+        own, others = (set(tasks_for(one.reference, one.index)) for one in (first, other))
+        return first.tests_the_same_code(other) and others <= own
 
 
 def judge(reference: Reference, own: Files, sandbox: Sandbox, shares_worker_with: object = None) -> Results:

@@ -30,18 +30,30 @@ def is_unstarted(attempt: Attempt, *, is_first_of_its_file: bool) -> bool:
         return False
     tasks, waiting = tasks_for(attempt.reference, attempt.index), open_tasks(attempt)
     stubs = [task for task in waiting if not does_work(functions(files[task.file]).get(task.name))]
-    if (len(waiting) < len(tasks) and not stubs) or (attempt.case.probe is None and not tasks):
+    if (tasks and not waiting) or (attempt.case.probe is None and not tasks):
         return False
     if any(_is_written_elsewhere(task, files[task.file], lesson.starter[task.file]) for task in stubs):
         return False
-    if stubs and attempt.evaluation and _comes_from_a_stub(attempt):
+    if waiting and attempt.evaluation and _comes_from_a_stub(attempt):
         return True
+    if len(waiting) < len(tasks) and _only_new_tasks_wait(attempt, waiting):
+        return True
+    if len(waiting) < len(tasks) and not stubs:
+        return False
     if not tasks and _has_own_assignment(attempt):
         return False
     if attempt.script and not failure and not stubs:
         # Work on a script is for the first thing that it is checked for, until that passes.
         return all(trial.is_blank for trial in attempt.failing) and not is_first_of_its_file
     return answers_like(attempt, _starter_behaviour(attempt))
+
+
+def _only_new_tasks_wait(attempt: Attempt, waiting: list[Task]) -> bool:
+    """Whether all that this step adds stands as the starter has it. The rest is earlier steps' work."""
+    reference, step_of = attempt.reference, attempt.reference.lesson.step_of
+    earlier = (index for index, step in enumerate(step_of) if step < step_of[attempt.index])
+    new = set(tasks_for(reference, attempt.index)).difference(*(tasks_for(reference, index) for index in earlier))
+    return bool(new) and new <= set(waiting)
 
 
 def answers_like(attempt: Attempt, other: Behaviour | None) -> bool:

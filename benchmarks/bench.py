@@ -47,7 +47,8 @@ class Bench:
     def environment(self, tool="learn", **extra):
         own = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
         path = f"{self.tools / tool / 'bin'}{os.pathsep}{own['PATH']}"
-        return own | {"PATH": path, "XDG_CACHE_HOME": str(self.scratch / "cache")} | extra
+        folders = {"XDG_CACHE_HOME": str(self.scratch / "cache"), "LEARN_SETTINGS": str(self.scratch / "settings")}
+        return own | {"PATH": path} | folders | extra
 
     def run(self, command, folder, tool="learn", **extra):
         words = command.split() if isinstance(command, str) else command

@@ -77,6 +77,7 @@ def large_inputs(bench):
         version = folder / f".learn/lessons/lesson-06/history/{time.time_ns():020}-checked-{number:08x}"
         version.mkdir(parents=True)
         (version / "miniflow.py").write_text(answer(f"self.value = {number}"))
+    looping = workspace(bench, "long-trace", "for n in range(500_000):\n            self.value = n")
     check = {"value": "f(x)", "given": {"x": "rng.random(10**6)"}, "trials": 1}
     files = {
         "lesson.yaml": json.dumps({"title": "Large", "steps": [{"title": "Scale", "checks": [check]}]}),
@@ -93,6 +94,7 @@ def large_inputs(bench):
         "`learn list`, 200 lessons": bench.job("learn --course course list", folder, "lesson-199"),
         "`learn check`, 5,000 saves": bench.job("learn check", folder, PASSES),
         "`learn history`, 5,000 saves": bench.job("learn history", folder, "5000"),
+        "`learn trace`, a million steps": bench.job("learn trace", looping, "left out"),
         "A million numbers, right": bench.job("learn --course .. check 1 right.py", million, PASSES),
         "A million numbers, wrong": bench.job("learn --course .. check 1 wrong.py", million, "half"),
     }

@@ -87,7 +87,7 @@ def test_a_bad_entry_gets_its_line(tmp_path, course, entry, words):
 def test_an_untouched_function_among_finished_ones_is_not_started(tmp_path, lesson, function):
     ((name, finished),) = solution(f"lesson-{lesson}").items()
     starter = (LESSONS / f"lesson-{lesson}/starter" / name).read_text("utf-8")
-    whole = rf"(?s)def {function}\(.*?(?=\n+ *def |\n\n\n)"
+    whole = rf"(?s)def {function}\(.*?(?=\n+ {{0,4}}def |\n\n\n)"
     work = re.sub(whole, lambda _: re.search(whole, starter)[0], finished, count=1)
     failing = [one["status"] for one in check(tmp_path, lesson, {name: work})["checks"] if one["status"] != "passed"]
     assert failing[0] == "not_started"

@@ -94,7 +94,7 @@ def large_inputs(bench):
         "`learn list`, 200 lessons": bench.job("learn --course course list", folder, "lesson-199"),
         "`learn check`, 5,000 saves": bench.job("learn check", folder, PASSES),
         "`learn history`, 5,000 saves": bench.job("learn history", folder, "5000"),
-        "`learn trace`, a million steps": bench.job("learn trace", looping, "left out"),
+        "`learn trace`, a million steps": bench.job("learn trace", looping, "These are the first"),
         "A million numbers, right": bench.job("learn --course .. check 1 right.py", million, PASSES),
         "A million numbers, wrong": bench.job("learn --course .. check 1 wrong.py", million, "half"),
     }

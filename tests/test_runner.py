@@ -205,6 +205,14 @@ def test_a_plot_is_drawn_from_the_students_code(tmp_path, env, curve):
         runner.see("a curve", read_as=lambda text: re.sub(curve, "a curve", text))
 
 
+def test_a_broken_lesson_ends_the_runner_with_its_message(tmp_path):
+    course = make_lesson(tmp_path / "course", "title: T\nsteps: [{title: S, checks: [{value: x}]}]", "x = 1 / 0")
+    with Session(tmp_path, "--course", course, "run") as runner:
+        runner.see(
+            "The solution raises ZeroDivisionError", read_as=lambda text: " ".join(text.replace("\n", "").split())
+        )
+
+
 def test_a_typed_prediction(tmp_path):
     with Session(tmp_path, "run", "11") as runner:
         runner.see("a answer")

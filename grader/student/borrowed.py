@@ -12,6 +12,7 @@ from grader.student.workspace import Workspace
 
 def refresh_borrowed(workspace: Workspace, lesson: Lesson, passes: Callable[[str], bool]) -> Iterator[str]:
     """Bring each copy up to date, and say where it is not the student's finished work. `passes` grades a lesson."""
+    unfinished = []
     for name, earlier in lesson.borrowed.items():
         source, copy = workspace.folder(earlier) / name, workspace.folder(lesson.id) / name
         own, present, fact = _read(source), _read(copy), f"lessons/{lesson.id}/borrowed/{name}"
@@ -21,12 +22,13 @@ def refresh_borrowed(workspace: Workspace, lesson: Lesson, passes: Callable[[str
             yield f"You have edited the copy {workspace.shown(copy)}. Delete it to use your file of {earlier} again."
             continue
         if wanted is not None:
-            write_atomically(copy, wanted) if present != wanted else None
+            if present != wanted:
+                write_atomically(copy, wanted)
             workspace.remember(fact, crc32(wanted))
-        if not is_finished and name in lesson.models:
-            yield f"Your {name} of {earlier} is unfinished, so the model answer stands in."
-        elif not is_finished and own is not None:
-            yield f"Your {name} of {earlier} is unfinished, and may be the cause of a failure here."
+        unfinished += [f"{name} of {earlier}"] if not is_finished and wanted is not None else []
+    if unfinished:
+        effect = "so the model answer stands in" if lesson.models else "and may be the cause of a failure here"
+        yield f"Your {' and '.join(unfinished)} {'is' if len(unfinished) == 1 else 'are'} unfinished, {effect}."
 
 
 def _is_finished(workspace: Workspace, earlier: str, name: str, own: bytes, passes: Callable[[str], bool]) -> bool:

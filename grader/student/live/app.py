@@ -72,7 +72,7 @@ class Runner(App[BaseException | None], inherit_bindings=False):
             signal.signal(getattr(signal, name), lambda number, _: self.post_later(SystemExit(128 + number)))
         self.watch(self.panes["text"], "scroll_y", self._draw_rule, init=False)
         self.session.checker.tell = self.post_later
-        self.post_later(self.session.checker.findings)
+        self.post_later(self.session.checker.fault or self.session.checker.findings)
 
     def post_later(self, findings: Findings | BaseException) -> None:
         """From any thread."""
@@ -141,7 +141,7 @@ class Runner(App[BaseException | None], inherit_bindings=False):
         self._draw_rule()
         if controls.is_wide:
             panes["code"].show(panes["code"].lines, columns - room, rows)
-            self.call_after_refresh(self._draw_code) if code_can_wait else self._draw_code()
+            (self.call_after_refresh if code_can_wait else self.call_later)(self._draw_code)
 
     def _draw_code(self) -> None:
         """Colouring it takes longer than a check, so a verdict is shown first."""

@@ -64,6 +64,7 @@ class Checker:
         self.request = request
         self.tell: Callable[[Findings | BaseException], object] = lambda _: None
         self.woken, self.cancel, self.ended = threading.Event(), threading.Event(), threading.Event()
+        self.fault: BaseException | None = None
         self.is_stale = True
         self.watch = Watch([])
         self.reference: Reference | None = None
@@ -85,7 +86,9 @@ class Checker:
 
     def ask(self, request: Request) -> None:
         before, self.request = self.request, request
-        self.check_again() if request.work is not before.work else self.woken.set()
+        if request.work is not before.work:
+            self.check_again()
+        self.woken.set()
 
     def check_again(self) -> None:
         self.is_stale = True
@@ -107,7 +110,7 @@ class Checker:
                         return
                     self._answer(self.request, sandbox)
         except BaseException as error:
-            self.findings = replace(self.findings, report=None)
+            self.fault = error
             self.tell(error)
 
     def _answer(self, request: Request, sandbox: Sandbox) -> None:
@@ -117,7 +120,7 @@ class Checker:
                 if self.woken.is_set() and self.findings.report and "verdict" in self.findings.done:
                     return
         except Cancelled:
-            self.check_again() if not self.woken.is_set() else None
+            self.woken.set()  # What was cut short is taken up again, unless a newer save replaces it.
         finally:
             sandbox.release()
 

@@ -106,6 +106,7 @@ class Experiment(Struct, frozen=True, kw_only=True, tag="experiment"):
     follows_load: bool  # the file's top level is part of what is tried, so each run loads it anew
     detail: Detail = "count"
     ignored: tuple[tuple[str, int], ...] = ()  # the lesson's own functions, by file and first line
+    ignored_files: tuple[str, ...] = ()  # the student's from earlier lessons, which are a library here
     followed: tuple[str, ...] = ()  # with `lines`, the first call of one of these plain functions is noted too
     resumes_after: int = 0  # with `replay`, the count of lines after which the end of a long run is noted too
 

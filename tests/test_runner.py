@@ -124,7 +124,7 @@ def test_a_wide_terminal_marks_the_faulty_line_beside_the_text(tmp_path):
 
 def test_the_mouse_presses_keys_scrolls_and_chooses(runner):
     runner.click("n next", "step 2 of 2")
-    runner.click("a answer", "26.7")
+    runner.click("a question", "26.7")
     runner.click("26.7", "Right.")
     runner.click("p previous", "step 1 of 2")
     runner.click("Weigh the inputs", "↑ back", button=65)
@@ -217,7 +217,7 @@ def test_a_typed_prediction(tmp_path):
     with Session(tmp_path, "run", "11") as runner:
         runner.see("a answer")
         runner.press("a6\r", "Mind the sign")
-        runner.press("a-2*3.0\r", "Right.")
+        runner.press("a-2*300%\r", "Right.")
 
 
 def test_chinese_text_wraps_within_the_screen(tmp_path):

@@ -68,6 +68,13 @@ def test_an_edition_holds_no_model_answer_and_needs_the_students_own(tmp_path, c
     assert report(tmp_path)["passed"]
 
 
+def test_a_crash_in_an_earlier_file_is_laid_at_the_line_that_called_it(tmp_path, course):
+    assert learn("--course", course, "publish", "--out", "edition", cwd=tmp_path).returncode == 0
+    work = {"work.py": PLUS(1).replace("square(x)", "square(str(x))"), "base.py": SQUARE}
+    feedback = check(tmp_path, "2", work, tmp_path / "edition")["feedback"]
+    assert (feedback["file"], feedback["line"]) == ("work.py", 3)
+
+
 def test_the_gradescope_zip_has_all_that_the_lesson_uses(tmp_path, course):
     done = learn("--course", course, "gradescope", "2", "--out", "a.zip", cwd=tmp_path)
     assert "no installed library" not in done.stdout

@@ -56,6 +56,7 @@ def replay_of(results: Results, step: int | None) -> Replay | None:
         moments += _last_moments(subject, experiments, trial, shown)
         last = sum(moment.event == "line" for moment in moments[cut_at:])
         cut = f"{trace.count:,} lines ran. These are the first {shown:,}{f' and the last {last}' if last else ''}."
+        cut = cut if shown + last < trace.count else ""
     ending = _ending(subject, subject.trial if is_endless(trial) else trial)
     return Replay(subject.inputs, tuple(moments), tuple(ending), cut, cut_at)
 

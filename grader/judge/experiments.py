@@ -122,6 +122,7 @@ class Experiments:
             follows_load=self.follows_load or any(probe.watched for probe in probes),
             detail=detail,
             followed=self.tasks,
+            ignored_files=tuple(self.reference.lesson.borrowed),
             ignored=_given_functions(program, self.tasks),
             resumes_after=resumes_after,
         )

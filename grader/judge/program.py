@@ -33,10 +33,9 @@ class Program:
         self.may_leave_traces = not self.is_variant
 
     def own_files(self, also: str) -> Files:
-        """Without those that the lesson gives, for which the student does not answer."""
+        """Without those that the lesson gives or borrows, for which the student does not answer here."""
         lesson = self.reference.lesson
-        given = lesson.starter.keys() - {also, *lesson.editable}
-        given |= {name for name, model in lesson.models.items() if self.files[name] == model}
+        given = {*lesson.starter, *lesson.borrowed} - {also, *lesson.editable}
         return {name: content for name, content in self.files.items() if name not in given}
 
     def owner(self, index: int) -> object:

@@ -25,12 +25,14 @@ def feedback_lines(feedback: Feedback, room: int, height: int | None = None) -> 
     if feedback.diagnosis and feedback.summary not in feedback.diagnosis and feedback.summary_adds_facts:
         top += hanging(Text("    "), inline(feedback.summary), room)
     column = min(max((plain(label).cell_len for label, _ in feedback.rows), default=0), 16) + 2
-    rows = [
-        (label, hanging(plain(f"    {label.ljust(column - 1)} ", "dim"), plain(text, _ROW_STYLES.get(label, "")), room))
-        for label, text in feedback.rows
-    ]
+
+    def row(label: str, text: str) -> list[Text]:
+        return hanging(plain(f"    {label.ljust(column - 1)} ", "dim"), plain(text, _ROW_STYLES.get(label, "")), room)
+
+    rows = [(label, row(label, text)) for label, text in feedback.rows]
+    last_of_ran = row("ran", dict(feedback.rows).get("ran", "").rpartition("\n")[2])[:1]
     if height is not None and len(top) + 1 + sum(len(lines) for _, lines in rows) > height:
-        brief = [(label, lines) for label, lines in rows if label != "printed" and (label != "ran" or len(lines) == 1)]
+        brief = [(label, last_of_ran if label == "ran" else lines) for label, lines in rows if label != "printed"]
         if len(top) + sum(len(lines) for _, lines in brief) > height:  # Half of the inputs would only mislead.
             brief = [
                 (label, lines) for label, lines in brief if label in ("at", "note", "ran", "yours", "wanted", "differ")

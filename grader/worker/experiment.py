@@ -41,7 +41,7 @@ def carry_out(experiment: Experiment, executor: Executor) -> Iterator[Observatio
 class _Runner:
     def __init__(self, experiment: Experiment, executor: Executor) -> None:
         self.experiment, self.executor, self.program = experiment, executor, executor.program
-        self.own_file = cache(self.program.own_file)
+        self.own_file = cache(self._followed_file)
         self.compiled = [marshal.loads(code) for code in experiment.codes if code]
         if None in experiment.edits:
             self.program.open_file = ""  # The program as it is gets a fresh load. Edits share one.
@@ -53,6 +53,10 @@ class _Runner:
         self.memory = LessMemory(self.room)
         if sys.platform != "win32":
             signal.signal(signal.SIGVTALRM, lambda _, frame: self.tracer.cut(frame))
+
+    def _followed_file(self, path: str) -> str | None:
+        file = self.program.own_file(path)
+        return None if file in self.experiment.ignored_files else file
 
     def observe(self, edit: EditedCode | None) -> Iterator[Observation]:
         probes, executor = self.experiment.probes, self.executor

@@ -2,6 +2,7 @@
 
 import ast
 import operator
+import re
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -15,10 +16,10 @@ _OPERATIONS: dict[type[ast.AST], Callable[[float, float], float]] = {
 
 
 def choice_meant(question: Question, typed: str) -> Choice:
-    """Numbers compare by value, also as a sum such as 4*3, and words in any case."""
-    meanings = [_meaning(typed)]
+    """Numbers compare by value, also as a sum such as 4*3 or as 25%, and words in any case."""
+    meanings, arithmetic = [_meaning(typed)], re.sub(r"%$", "/100", typed.strip())
     with suppress(SyntaxError, ValueError, ArithmeticError, TypeError):
-        meanings.append(_meaning(f"{_worked_out(ast.parse(typed.strip(), mode='eval').body):.12g}"))
+        meanings.append(_meaning(f"{_worked_out(ast.parse(arithmetic, mode='eval').body):.12g}"))
     right = next(choice.answer for choice in question.choices if choice.right)
     listed = (choice for meaning in meanings for choice in question.choices if _meaning(choice.answer) == meaning)
     return next(listed, Choice(answer=typed, why=f"It is {right}."))

@@ -71,7 +71,9 @@ class Controls:
         if question := page.step.question:
             ask = partial(self._switch, "typing") if question.typed else partial(self._look_at, "question")
             choices = enumerate(() if question.typed else question.choices, 1)
-            actions |= {"a": ("answer", ask)} | {str(n): ("", partial(self._choose, n)) for n, _ in choices}
+            actions["a"] = "answer" if question.typed else "question", ask
+            for n, _ in choices:
+                actions[str(n)] = f"to {len(question.choices)} answer" if n == 1 else "", partial(self._choose, n)
         if page.hints < session.work.rungs(page.number):
             actions["h"] = "hint" if page.hints < len(page.step.hints) else RUNGS[page.rungs], self._hint
         if self.result_is_cut:

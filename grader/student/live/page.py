@@ -96,7 +96,8 @@ class Page:
         if not report.step_passed(self.number):
             return verdict("blocked", "This step waits on an earlier one.", room)
         if self.step.question and not self.is_answered:
-            notes.append(inline("    This step has a question for you. Press `a`.", "dim"))
+            keys = "`a` to answer" if self.step.question.typed else "`a` to see it, and then a number"
+            notes.append(inline(f"    This step has a question. Press {keys}.", "dim"))
         return self._progress(report, room) + notes
 
     def _progress(self, report: Report, room: int) -> list[Text]:

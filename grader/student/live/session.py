@@ -38,8 +38,9 @@ class Session:
             return
         self.is_checking = findings.report is None
         if self.is_checking:
-            self.page.reply = None
             return
+        if self.findings.submission and findings.files != self.findings.files:
+            self.page.reply = None
         self.findings = findings
         self.page.take(findings)
 

@@ -12,6 +12,7 @@ from grader.course.submission import Submission
 from grader.student.lesson_folder import LessonFolder
 
 _READ_EVERY = 0.4
+_MOST_DATA_FILES = 10
 _SETTLE = 0.004
 
 
@@ -52,4 +53,6 @@ def watched_files(work: LessonFolder, submission: Submission | None) -> set[Path
     lesson = work.lesson
     names = {*lesson.editable, *map(notebook_name, lesson.editable), *(submission.code() if submission else ())}
     earlier = {work.workspace.folder(lesson_id) / name for name, lesson_id in lesson.borrowed.items()}
-    return {work.path / name for name in names} | earlier
+    data = sorted(submission.files.keys() - names)[:_MOST_DATA_FILES] if submission else []
+    # The folder itself changes when a file appears in it, such as a network that the student has saved.
+    return {work.path, *(work.path / name for name in (*names, *data)), *earlier}

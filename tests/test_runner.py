@@ -124,7 +124,7 @@ def test_a_wide_terminal_marks_the_faulty_line_beside_the_text(tmp_path):
 
 def test_the_mouse_presses_keys_scrolls_and_chooses(runner):
     runner.click("n next", "step 2 of 2")
-    runner.click("a question", "26.7")
+    runner.click("a question  1", "26.7")
     runner.click("26.7", "Right.")
     runner.click("p previous", "step 1 of 2")
     runner.click("Weigh the inputs", "↑ back", button=65)

@@ -1,7 +1,8 @@
-"""Small lessons, and many answers graded by one `learn grade`, which is quicker than a check for each."""
+"""Small lessons, and many answers graded by one `learn grade`, which costs about as much as three checks."""
 
 import csv
 import json
+import re
 import sys
 
 import pytest
@@ -26,7 +27,7 @@ def notebook(*cells, name="work.ipynb"):
 def grade_folder(folder, course, *options, lesson="1", seed=1, env=None):
     """The rows of grades.csv for folder/class, by student, each with the text of its feedback under `told`."""
     arguments = "grade", lesson, "class", "--out", "out", "--seed", seed, "--allow-uncontained", *options
-    done = learn(*(["--course", course] if course else []), *arguments, cwd=folder, env=env)
+    done = learn(*(["--course", course] if course else []), *arguments, cwd=folder, env=env, one_core=True)
     assert (folder / "out/grades.csv").exists(), done.stdout + done.stderr
     rows = list(csv.DictReader((folder / "out/grades.csv").read_text("utf-8-sig").splitlines(keepends=True)))
     for row in rows:
@@ -41,6 +42,22 @@ def grade_all(folder, course, answers, **options):
         write(folder / "class" / students[name], {"work.py": files} if isinstance(files, str) else files)
     rows = grade_folder(folder, course, **options)
     return {name: rows[student] for name, student in students.items()}
+
+
+def grade_by_lesson(folder, answers, courses=None):
+    """The row for each (lesson, work). A lesson is a built-in one, or a key of `courses`."""
+    rows = {}
+    for lesson in {lesson for lesson, _ in answers.values()}:
+        its_own = {name: work for name, (other, work) in answers.items() if other == lesson}
+        course, number = (courses[lesson], "1") if courses else (None, lesson)
+        rows |= grade_all(folder / lesson, course, its_own, lesson=number)
+    return rows
+
+
+def statuses_of(row):
+    """The status of each check, with its step, as in `(2, "not started")`."""
+    found = re.findall(r"Step (\d+) ([a-z ]+) [\d.]+ of ", row["told"])
+    return [(int(step), status) for step, status in found]
 
 
 def steps_of(row):

@@ -1,8 +1,19 @@
+import compileall
 import os
+import re
 import shutil
 import sys
 
 import pytest
+from support import ROOT
+
+
+def pytest_sessionstart(session):
+    """Workers write no bytecode, nor does anything under PYTHONDONTWRITEBYTECODE. Each would compile learn anew."""
+    if not hasattr(session.config, "workerinput"):
+        compileall.compile_dir(ROOT, maxlevels=0, quiet=2)
+        for package in "checks", "grader":
+            compileall.compile_dir(ROOT / package, quiet=2, rx=re.compile("template"))
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -11,10 +11,18 @@ ROOT = Path(__file__).resolve().parents[1]
 LESSONS = ROOT / "lessons"
 LEARN = str(Path(sys.executable).with_name("learn"))
 COMMAND = [LEARN] if os.path.exists(LEARN) else [sys.executable, "-m", "learn_grader"]
+WORKER = os.environ.get("PYTEST_XDIST_WORKER")
 LINEAR = "self.value = np.dot(inputs, weights) + bias"
 
 
-def learn(*arguments, cwd, env=None, stdin="", timeout=90):
+def own_core():
+    """Keep this process to one core, which is another for each of pytest's workers."""
+    cores = sorted(os.sched_getaffinity(0))
+    os.sched_setaffinity(0, {cores[int(WORKER.removeprefix("gw")) % len(cores)]})
+
+
+def learn(*arguments, cwd, env=None, stdin="", timeout=90, one_core=False):
+    """`grade` and `publish` load the libraries once for each core. `one_core` spares that when all are busy anyway."""
     done = subprocess.run(
         [*COMMAND, *map(str, arguments)],
         cwd=cwd,
@@ -24,6 +32,7 @@ def learn(*arguments, cwd, env=None, stdin="", timeout=90):
         encoding="utf-8",
         errors="replace",
         timeout=timeout,
+        preexec_fn=own_core if one_core and WORKER and sys.platform == "linux" else None,
     )
     assert "Traceback (most recent" not in done.stderr and "fault in learn itself" not in done.stderr, done.stderr
     return done

@@ -118,7 +118,6 @@ def test_the_references_examples_run(tmp_path):
 
 
 def test_an_edition_grades_and_diagnoses_with_no_solution_in_it(tmp_path):
-    shutil.copytree(LESSONS / "lesson-06", tmp_path / "course/lesson-06")
     hidden = "      - {value: f(12345), hidden: true, title: SECRET title, judge: 'judges.py:secret'}  # SECRET note\n"
     visible = "      - {value: f(1), judge: 'judges.py:shown'}\n"
     judges = (
@@ -126,8 +125,9 @@ def test_an_edition_grades_and_diagnoses_with_no_solution_in_it(tmp_path):
         "def secret(value): return value == 37036 or 'SECRET'\n"
     )
     make_lesson(tmp_path / "course", SOUND + hidden + visible, SOLUTION, STARTER, **{"judges.py": judges})
-    for _ in "a first edition", "an update":
-        assert learn("--course", "course", "publish", "--out", "out", cwd=tmp_path).returncode == 0
+    assert learn("--course", "course", "publish", "--out", "out", cwd=tmp_path).returncode == 0
+    shutil.copytree(LESSONS / "lesson-06", tmp_path / "course/lesson-06")
+    assert learn("--course", "course", "publish", "--out", "out", cwd=tmp_path).returncode == 0  # an update
     shutil.rmtree(tmp_path / "course")
     published = b"".join(path.read_bytes() for path in (tmp_path / "out").rglob("*") if path.is_file())
     assert [x for x in (b"SECRET", b"12345", b"37036", b"3 * x", b"np.dot(inputs", b"replace:") if x in published] == []

@@ -1,7 +1,9 @@
 """Numbers and printed lines are compared rightly with no settings, whatever the seed."""
 
+from itertools import chain, repeat
+
 import pytest
-from batches import course_with, grade_all
+from batches import course_with, grade_all, statuses_of
 
 X = {"x": "rng.uniform(1, 9)"}
 N = {"n": "int(rng.integers(2, 50))"}
@@ -104,25 +106,53 @@ EDGES = {
 }
 
 
-def misjudged(folder, case, seed):
-    check, code, wanted, right, wrong = case
-    code = f"import numpy as np\n{code}"
-    course = course_with(folder, [check], code.format(wanted))
-    rows = grade_all(folder, course, {answer: code.format(answer) for answer in right + wrong}, seed=seed)
-    return {answer: row["told"] for answer, row in rows.items() if row["score"] != str(int(answer in right))}
+CASES = NUMBERS | OTHERS | EDGES
+SENSITIVE = ["noise", "noise from integers", "a narrower answer", "a very large gradient"]
+
+
+def verdicts(folder, names, seed):
+    """The status of each answer, by case. In one lesson, each case has a step and a file of its own.
+
+    The nth student hands in the nth answer to every case, or its first if it has no more.
+    """
+    checks, files, answers = [], {}, {}
+    students = [{"work.py": ""} for _ in range(max(len(CASES[name][3] + CASES[name][4]) for name in names))]
+    for step, name in enumerate(names):
+        check, code, wanted, right, wrong = CASES[name]
+        file, program = f"case{step}.py", f"import numpy as np\n{code}".format
+        checks.append(check | {"output" if "output" in check else "file": file})
+        files |= {f"starter/{file}": "", f"solution/{file}": program(wanted)}
+        answers[name] = right + wrong
+        for student, answer in zip(students, chain(answers[name], repeat(right[0])), strict=False):
+            student[file] = program(answer)
+    rows = grade_all(folder, course_with(folder, checks, "", **files), dict(enumerate(students)), seed=seed)
+    statuses = [dict(statuses_of(row)) for row in rows.values()]
+    return {
+        name: {answer: statuses[student][step] for student, answer in enumerate(answers[name])}
+        for step, name in enumerate(names, 1)
+    }
+
+
+def wanted_verdicts(name):
+    *_, right, wrong = CASES[name]
+    return dict.fromkeys(right, "passed") | dict.fromkeys(wrong, "failed")
+
+
+@pytest.fixture(scope="module")
+def judged(tmp_path_factory):
+    return verdicts(tmp_path_factory.mktemp("closeness"), CASES, seed=1)
 
 
 @pytest.mark.parametrize("name", NUMBERS | OTHERS)
-def test_right_answers_pass_and_near_misses_fail(tmp_path, name):
-    assert misjudged(tmp_path, (NUMBERS | OTHERS)[name], seed=1) == {}
+def test_right_answers_pass_and_near_misses_fail(judged, name):
+    assert judged[name] == wanted_verdicts(name)
 
 
-@pytest.mark.parametrize("name", ["noise", "noise from integers", "a narrower answer", "a very large gradient"])
 @pytest.mark.parametrize("seed", [2, 3, 4, 5])
-def test_the_verdict_is_the_same_with_another_seed(tmp_path, name, seed):
-    assert misjudged(tmp_path, NUMBERS[name], seed) == {}
+def test_the_verdict_is_the_same_with_another_seed(tmp_path, seed):
+    assert verdicts(tmp_path, SENSITIVE, seed) == {name: wanted_verdicts(name) for name in SENSITIVE}
 
 
 @pytest.mark.parametrize("name", EDGES)
-def test_the_edges_of_noise_and_narrow_floats(tmp_path, name):
-    assert misjudged(tmp_path, EDGES[name], seed=1) == {}
+def test_the_edges_of_noise_and_narrow_floats(judged, name):
+    assert judged[name] == wanted_verdicts(name)

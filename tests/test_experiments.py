@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from batches import course_with, grade_all, notebook
+from batches import course_with, grade_all, grade_by_lesson, notebook
 from support import check, learn
 
 NUMBERS = {"n": "rng.integers(0, 7)", "xs": "rng.integers(-9, 10, n).tolist()"}
@@ -142,19 +142,24 @@ def courses(tmp_path_factory):
     return {task: course_for(tmp_path_factory.mktemp(task), task) for task in TASKS}
 
 
+@pytest.fixture(scope="module")
+def rows(tmp_path_factory, courses):
+    answers = {name: case[:2] for name, case in (NAMED | NOT_CLAIMED).items()}
+    return grade_by_lesson(tmp_path_factory.mktemp("experiments"), answers, courses)
+
+
 @pytest.mark.parametrize("name", NAMED)
-def test_the_line_is_found_and_the_mistake_named(tmp_path, courses, name):
-    task, program, line, words = NAMED[name]
-    feedback = feedback_on(tmp_path, courses[task], program)
-    assert re.search(words, feedback["diagnosis"] or ""), feedback
-    assert feedback["line"] == line
-    assert f"> {program.splitlines()[line - 1].strip()}" in feedback["message"]
+def test_the_line_is_found_and_the_mistake_named(rows, name):
+    _, program, line, words = NAMED[name]
+    told = rows[name]["told"]
+    assert re.search(words, rows[name]["diagnosis"]), told
+    _, _, first_place = told.partition(" at work.py, ")
+    assert first_place.startswith(f"line {line} > {program.splitlines()[line - 1].strip()} "), told
 
 
 @pytest.mark.parametrize("name", NOT_CLAIMED)
-def test_what_no_run_has_shown_is_not_claimed(tmp_path, courses, name):
-    task, program, words = NOT_CLAIMED[name]
-    assert words not in (feedback_on(tmp_path, courses[task], program)["diagnosis"] or "")
+def test_what_no_run_has_shown_is_not_claimed(rows, name):
+    assert rows[name]["status"] == "failed" and NOT_CLAIMED[name][2] not in rows[name]["diagnosis"]
 
 
 def test_the_cause_comes_before_the_crash(tmp_path, courses):
@@ -200,16 +205,17 @@ def test_the_words_are_the_same_in_an_edition_in_a_class_and_on_a_busy_machine(t
     answers, course = {name: NAMED[name][1] for name in names}, courses["count"]
     said = {name: feedback_on(tmp_path, course, program) for name, program in answers.items()}
     assert learn("--course", course, "publish", "--out", "edition", cwd=tmp_path).returncode == 0
+    assert {name: feedback_on(tmp_path, tmp_path / "edition", text) for name, text in answers.items()} == said
     spin = [sys.executable, "-c", "import time\nend = time.time() + 30\nwhile time.time() < end: pass"]
     load = [subprocess.Popen(spin) for _ in range(3)]
     try:
-        assert {name: feedback_on(tmp_path, tmp_path / "edition", text) for name, text in answers.items()} == said
         rows = grade_all(tmp_path, course, answers, seed=77)
     finally:
         for process in load:
             process.kill()
             process.wait()
     assert {name: row["diagnosis"] for name, row in rows.items()} == {name: said[name]["diagnosis"] for name in names}
+    assert [name for name in names if " ".join(said[name]["message"].split()) not in rows[name]["told"]] == []
 
 
 def test_a_class_is_grouped_by_the_kind_of_mistake(tmp_path, courses):

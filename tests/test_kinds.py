@@ -1,6 +1,9 @@
 """Each kind of check, on lessons of its own."""
 
+import re
+
 import pytest
+from batches import grade_all
 from support import check, learn, make_lesson, write
 
 NP = "import numpy as np\n"
@@ -36,7 +39,7 @@ CASES = [
     }),
     ("{value: len(x)}", "x = [1, 2]", {"len = 5\nx = 'ab'": None}),
     ("{value: f(g), given: {g: 'lambda v: v + 1'}}", "f = lambda g: g(2)", {"f = lambda h: h(2)": None}),
-    ("{setup: n = 3, value: f(n)}", "f = lambda n: n", {"f = abs": None, "f = lambda n: 0": "ran     f(n)\n"}),
+    ("{setup: n = 3, value: f(n)}", "f = lambda n: n", {"f = abs": None, "f = lambda n: 0": "ran f(n) yours"}),
     ("{output: work.py, expect: ''}", "x = 1", {"x = 2": None, "print('hi')": "nothing printed"}),
     ("{output: work.py, expect: 'n: 1 True'}", "print('n:', 1, True)", {
         "print('n: np.float64(1.0) np.True_', end='\\r\\n')": None,
@@ -125,15 +128,51 @@ def lesson_with(tmp_path, checks, solution, judges=JUDGES):
     return make_lesson(tmp_path / "course", yaml, solution, **{"judges.py": judges})
 
 
-@pytest.mark.parametrize(("checks", "solution", "answers"), CASES, ids=[case[0][:40] for case in CASES])
-def test_kind(tmp_path, checks, solution, answers):
-    course = lesson_with(tmp_path, checks, solution)
-    for answer, told in answers.items():
-        feedback = check(tmp_path, "1", {"work.py": answer}, course)["feedback"]
+def in_file(checks, file):
+    return re.sub(r"{(?=value|setup|gradient|rule)", f"{{file: {file}, ", checks).replace("work.py", file)
+
+
+def lesson_of(folder, numbers):
+    """A course of one lesson, in which each of these cases has a step and a file. Also returns its solution."""
+    yaml, files, solutions = "title: T\nsteps:\n", {"judges.py": JUDGES}, {}
+    for number in numbers:
+        file, (checks, solution, _) = f"case{number}.py", CASES[number]
+        yaml += f"  - title: S\n    checks: [{in_file(checks, file)}]\n"
+        files |= {f"starter/{file}": "# Write your code here.\n", f"solution/{file}": solution}
+        solutions[file] = solution
+    return write(folder / "course/lesson-01", files | {"lesson.yaml": yaml}).parent, solutions
+
+
+STEPS = 8  # to a lesson. Each lesson costs a command, and each step slows every answer.
+
+
+@pytest.fixture(scope="module")
+def rows(tmp_path_factory):
+    """Each answer is handed in beside the solutions of its lesson's other cases."""
+    rows = {}
+    for first in range(0, len(CASES), STEPS):
+        folder, numbers = tmp_path_factory.mktemp("kinds"), range(len(CASES))[first : first + STEPS]
+        course, solutions = lesson_of(folder, numbers)
+        work = {(n, answer): solutions | {f"case{n}.py": answer} for n in numbers for answer in CASES[n][2]}
+        rows |= grade_all(folder, course, work)
+    return rows
+
+
+@pytest.mark.parametrize("number", range(len(CASES)), ids=[case[0][:40] for case in CASES])
+def test_kind(rows, number):
+    for answer, told in CASES[number][2].items():
+        row = rows[number, answer]
         if told is None:
-            assert feedback is None, answer
+            assert row["status"] == "passed", (answer, row["told"])
         else:
-            assert told in f"{feedback['diagnosis']} {feedback['message']}", answer
+            advice = row["told"].partition(f"To fix first, in step {number % STEPS + 1}:")[2].partition("Step 1 ")[0]
+            assert advice and " ".join(told.split()) in advice, (answer, row["told"])
+
+
+def test_every_kinds_solution_passes_from_the_cache_too(tmp_path):
+    course, solutions = lesson_of(tmp_path, range(len(CASES)))
+    for _ in "observed", "cached":
+        assert check(tmp_path, "1", solutions, course)["feedback"] is None
 
 
 def test_a_rule_gives_no_points_for_doing_nothing(tmp_path):

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from batches import grade_all, grade_by_lesson
 from support import check, learn, linear, make_lesson, solution, write
 
 FORWARD = '    def forward(self):\n        """Store'
@@ -111,6 +112,21 @@ FOUNDING = {
         "text around them",
     ),
 }
+# A slip is named when it is alone, and not when the second edit is what spoils the result.
+SLIPS = {
+    "an early bracket": ("11", [("round(after, 6))", "round(after), 6)")], "bracket closes too early"),
+    "a harmless early bracket": (
+        "11",
+        [("# Step 2", "print('is', round(before), 6)\n#"), ("= 2 * (out", "= 0.01 + 3 * (out")],
+        "bracket closes too early",
+    ),
+    "seed assigned": ("09", [("seed([42])", "seed = [42]")], "before any seed"),
+    "seed assigned after a wrong y": (
+        "09",
+        [("seed([42])", "seed = [42]"), ("[[0], [0], [1], [1]]", "[[1], [0], [1], [0]]")],
+        "before any seed",
+    ),
+}
 
 LESSON = """
     title: Scale and shift
@@ -141,25 +157,42 @@ GENERAL = {
 }
 
 
+SHIFT = "import numpy as np\nseen = []\ndef shift(A, b):\n    {}\n".format
+
+
+@pytest.fixture(scope="module")
+def rows(tmp_path_factory):
+    answers = {name: (lesson, files) for name, (lesson, files, _) in FOUNDING.items()}
+    answers |= {name: (lesson, solution(f"lesson-{lesson}", *edits)) for name, (lesson, edits, _) in SLIPS.items()}
+    return grade_by_lesson(tmp_path_factory.mktemp("founding"), answers)
+
+
 @pytest.mark.parametrize("name", FOUNDING)
-def test_founding_mistakes_are_named(tmp_path, name):
-    lesson, files, pattern = FOUNDING[name]
-    assert re.search(pattern, check(tmp_path, lesson, files)["feedback"]["diagnosis"] or "")
+def test_founding_mistakes_are_named(rows, name):
+    assert re.search(FOUNDING[name][2], rows[name]["diagnosis"]), rows[name]["told"]
 
 
-def feedback_on(tmp_path, body):
-    program = "import numpy as np\nseen = []\ndef shift(A, b):\n    {}\n".format
-    course = make_lesson(tmp_path / "course", LESSON, program("return 3 * A + b"), program("pass"))
-    return check(tmp_path, "1", {"work.py": program(body)}, course)["feedback"]
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    return make_lesson(tmp_path_factory.mktemp("shift") / "course", LESSON, SHIFT("return 3 * A + b"), SHIFT("pass"))
+
+
+@pytest.fixture(scope="module")
+def general(course):
+    return grade_all(course.parent, course, {body: SHIFT(body) for body in GENERAL})
+
+
+def feedback_on(tmp_path, course, body):
+    return check(tmp_path, "1", {"work.py": SHIFT(body)}, course)["feedback"]
 
 
 @pytest.mark.parametrize("body", GENERAL)
-def test_general_mistakes_need_no_authoring(tmp_path, body):
-    assert re.search(GENERAL[body], feedback_on(tmp_path, body)["diagnosis"] or "")
+def test_general_mistakes_need_no_authoring(general, body):
+    assert re.search(GENERAL[body], general[body]["diagnosis"]), general[body]["told"]
 
 
-def test_a_small_edit_points_at_the_line_without_the_fix(tmp_path):
-    feedback = feedback_on(tmp_path, "scaled = A ** 3\n    return scaled + b")
+def test_a_small_edit_points_at_the_line_without_the_fix(tmp_path, course):
+    feedback = feedback_on(tmp_path, course, "scaled = A ** 3\n    return scaled + b")
     assert (feedback["line"], "`**` in `A ** 3` is the wrong operation" in feedback["diagnosis"]) == (4, True)
     assert "A * 3" not in str(feedback)
 
@@ -206,28 +239,14 @@ def test_a_known_mistakes_advice_does_not_go_to_code_that_follows_it(tmp_path):
     assert feedback["line"] == 34
 
 
-@pytest.mark.parametrize(
-    ("lesson", "slip", "other_mistake", "told"),
-    [
-        ("11", ("round(after, 6))", "round(after), 6)"), None, "bracket closes too early"),
-        (
-            "11",
-            ("# Step 2", "print('is', round(before), 6)\n#"),
-            ("= 2 * (out", "= 0.01 + 3 * (out"),
-            "bracket closes too early",
-        ),
-        ("09", ("seed([42])", "seed = [42]"), None, "before any seed"),
-        ("09", ("seed([42])", "seed = [42]"), ("[[0], [0], [1], [1]]", "[[1], [0], [1], [0]]"), "before any seed"),
-    ],
-)
-def test_a_slip_is_blamed_only_for_the_result_that_it_spoils(tmp_path, lesson, slip, other_mistake, told):
-    files = solution(f"lesson-{lesson}", *filter(None, (slip, other_mistake)))
-    feedback = check(tmp_path, lesson, files)["feedback"]
-    assert (told in f"{feedback['diagnosis']} {feedback['message']}") == (other_mistake is None)
+@pytest.mark.parametrize("name", SLIPS)
+def test_a_slip_is_blamed_only_for_the_result_that_it_spoils(rows, name):
+    _, edits, told = SLIPS[name]
+    assert rows[name]["status"] == "failed" and (told in rows[name]["told"]) == (len(edits) == 1), rows[name]["told"]
 
 
-def test_no_evidence_gives_no_diagnosis(tmp_path):
-    assert feedback_on(tmp_path, "return np.cos(A) * b + 11")["diagnosis"] is None
+def test_no_evidence_gives_no_diagnosis(tmp_path, course):
+    assert feedback_on(tmp_path, course, "return np.cos(A) * b + 11")["diagnosis"] is None
 
 
 def test_an_exception_shows_only_the_students_lines(tmp_path):

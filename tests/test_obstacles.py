@@ -1,6 +1,7 @@
 """What the machine lacks or forbids is never a student's zero, and nothing cached outlives what it came from."""
 
 import os
+import sys
 
 import pytest
 from batches import LINUX, course_with, grade_all, grade_folder, notebook
@@ -21,43 +22,47 @@ def said(done):
     return " ".join((done.stdout + done.stderr).split())
 
 
-@pytest.mark.parametrize(
-    "work",
-    [
-        {"work.py": f"import quillwort\n{HALF}"},
-        {"work.py": "def half(n):\n    import quillwort\n"},
-        notebook("import quillwort", "def half(n):\n    return quillwort.half(n)"),
-        {"work.py": "try:\n    import quillwort as q\nexcept ImportError:\n    pass\nhalf = lambda n: q.half(n)"},
-    ],
-    ids=["at the top", "in a function", "in a notebook", "caught"],
-)
-def test_a_missing_library_gives_no_score(tmp_path, work):
-    report = check(tmp_path, "1", work, course_with(tmp_path, [VALUE], HALF))
-    assert report["score"] is None and "pip install quillwort" in str(report["feedback"])
+NEEDY = {
+    "at the top": f"import quillwort\n{HALF}",
+    "in a function": "def half(n):\n    import quillwort\n",
+    "in a notebook": notebook("import quillwort", "def half(n):\n    return quillwort.half(n)"),
+    "caught": "try:\n    import quillwort as q\nexcept ImportError:\n    pass\nhalf = lambda n: q.half(n)",
+}
+WALLED = {
+    "open({!r})": "outside its folder",
+    "import socket\nsocket.socket()": "network",
+    "import subprocess, sys\nsubprocess.run([sys.executable, '-V'])": "another program",
+    "import sqlite3\nsqlite3.connect({!r} + '.db')": "outside its folder",
+    "import os\nos.system('mkdir made')\nos.listdir('made')": "mkdir made",
+}
+MISSPELT = ["nunpy", "mathh", "numpy.linalgebra"]
+
+
+@pytest.fixture(scope="module")
+def rows(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("obstacles")
+    data = write(folder / "elsewhere", {"data.csv": "1"}) / "data.csv"
+    answers = NEEDY | {module: f"import {module}\n{HALF}" for module in MISSPELT}
+    if sys.platform == "linux":
+        answers |= {code: f"{code.format(str(data))}\n{HALF}" for code in WALLED}
+    return grade_all(folder, course_with(folder, [VALUE], HALF), answers)
+
+
+@pytest.mark.parametrize("name", NEEDY)
+def test_a_missing_library_gives_no_score(rows, name):
+    assert (rows[name]["status"], rows[name]["score"]) == ("stopped", "")
+    assert "pip install quillwort" in rows[name]["told"]
 
 
 @LINUX
-@pytest.mark.parametrize(
-    ("code", "told"),
-    [
-        ("open({!r})", "outside its folder"),
-        ("import socket\nsocket.socket()", "network"),
-        ("import subprocess, sys\nsubprocess.run([sys.executable, '-V'])", "another program"),
-        ("import sqlite3\nsqlite3.connect({!r} + '.db')", "outside its folder"),
-        ("import os\nos.system('mkdir made')\nos.listdir('made')", "mkdir made"),
-    ],
-)
-def test_containment_gives_no_score_and_says_what_it_stopped(tmp_path, code, told):
-    data = write(tmp_path / "elsewhere", {"data.csv": "1"}) / "data.csv"
-    work = {"work.py": f"{code.format(str(data))}\n{HALF}"}
-    report = check(tmp_path, "1", work, course_with(tmp_path, [VALUE], HALF))
-    assert report["score"] is None and told in str(report["feedback"])
+@pytest.mark.parametrize("code", WALLED)
+def test_containment_gives_no_score_and_says_what_it_stopped(rows, code):
+    assert (rows[code]["status"], rows[code]["score"]) == ("stopped", "") and WALLED[code] in rows[code]["told"]
 
 
-@pytest.mark.parametrize("module", ["nunpy", "mathh", "numpy.linalgebra"])
-def test_a_misspelt_import_is_the_students_error(tmp_path, module):
-    report = check(tmp_path, "1", {"work.py": f"import {module}\n{HALF}"}, course_with(tmp_path, [VALUE], HALF))
-    assert report["score"] == 0 and "pip install" not in str(report["feedback"])
+@pytest.mark.parametrize("module", MISSPELT)
+def test_a_misspelt_import_is_the_students_error(rows, module):
+    assert rows[module]["score"] == "0" and "pip install" not in rows[module]["told"]
 
 
 @LINUX

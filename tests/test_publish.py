@@ -21,7 +21,7 @@ def lesson(course, name="lesson-01", title="Same", **files):
 
 
 def publish(tmp_path, course="course", status=0):
-    done = learn("--course", course, "publish", "--out", "out", cwd=tmp_path)
+    done = learn("--course", course, "publish", "--out", "out", cwd=tmp_path, one_core=True)
     assert done.returncode == status, done.stdout + done.stderr
     return " ".join((done.stdout + done.stderr).split())
 

@@ -1,8 +1,10 @@
 """Right answers pass however they are written, and wrong ones fail."""
 
 import json
+import re
 
 import pytest
+from batches import grade_by_lesson, statuses_of
 from support import LESSONS, check, learn, linear, solution, write
 
 NUDGE = "after = loss(w + np.array([0.001, 0]), b)"
@@ -36,24 +38,6 @@ RIGHT = {
     "tabs": ("06", {"miniflow.py": LINEAR_TEXT.replace("    ", "\t")}),
     "a coding line": ("06", {"miniflow.py": f"# coding: gbk\n# 加权和\n{LINEAR_TEXT}".encode("gbk")}),
     "the grader's names": ("06", linear(append="t = json = results = x = w = b = node = inputs = rng = None\n")),
-    "helpers named like the grader's": (
-        "06",
-        linear("import checks, cli\nself.value = checks.dot(inputs, weights) + cli.same(bias)")
-        | {"checks.py": "from numpy import dot", "cli.py": "same = lambda x: x"},
-    ),
-    "a helper package": (
-        "06",
-        linear("from tools.maths import dot\nself.value = dot(inputs, weights) + bias")
-        | {"tools/maths.py": "from numpy import dot"},
-    ),
-    "a neighbour named random.py": ("06", linear() | {"random.py": "raise SystemExit", "numpy.py": "raise SystemExit"}),
-    "a helper named random.py": (
-        "06",
-        linear("from random import dot\nself.value = dot(inputs, weights) + bias")
-        | {"random.py": "from numpy import dot"},
-    ),
-    "an edited given file": ("06", linear() | {"nn.py": "print('mine')"}),
-    "a renamed file in a folder": ("06", {"work/MiniFlow (1).py": LINEAR_TEXT}),
     "all of numpy": ("06", linear(append="import numpy.ma, numpy.fft, numpy.polynomial, numpy.testing, numpy.typing")),
     "a thread": ("06", linear(append="import threading\nthreading.Thread(target=int).start()\n")),
     "plt.show()": (
@@ -110,6 +94,27 @@ RIGHT = {
         solution("lesson-11", ("round(tiny, 3))", "round(tiny, 3), end='')\nexit()")),
     ),
 }
+# These depend on which files `learn check` takes from the student's folder.
+FOLDERS = {
+    "helpers named like the grader's": (
+        "06",
+        linear("import checks, cli\nself.value = checks.dot(inputs, weights) + cli.same(bias)")
+        | {"checks.py": "from numpy import dot", "cli.py": "same = lambda x: x"},
+    ),
+    "a helper package": (
+        "06",
+        linear("from tools.maths import dot\nself.value = dot(inputs, weights) + bias")
+        | {"tools/maths.py": "from numpy import dot"},
+    ),
+    "a neighbour named random.py": ("06", linear() | {"random.py": "raise SystemExit", "numpy.py": "raise SystemExit"}),
+    "a helper named random.py": (
+        "06",
+        linear("from random import dot\nself.value = dot(inputs, weights) + bias")
+        | {"random.py": "from numpy import dot"},
+    ),
+    "an edited given file": ("06", linear() | {"nn.py": "print('mine')"}),
+    "a renamed file in a folder": ("06", {"work/MiniFlow (1).py": LINEAR_TEXT}),
+}
 
 WRONG = {
     "an empty file": ("06", {"miniflow.py": ""}),
@@ -145,31 +150,44 @@ WRONG = {
     "f of the weights alone": ("09", solution("lesson-09", ("f(W.T @ X0)", "f(W.T) @ X0"))),
     "y_out typed in": ("09", solution("lesson-09", ("f(W.T @ X0)", "np.array([[0.38937471]])"))),
     "the whole of X": ("11", solution("lesson-11", ("per_row * X[:, 0]", "per_row[:, None] * X"))),
-    "every possible line": (
+    "the right line among many guesses": (
         "11",
         solution(
             "lesson-11",
-            ("round(slope, 3))", "0)\nfor n in range(-999, 999):\n    print('slope from the nudge:', n / 1000)"),
+            ("round(slope, 3))", "0)\nfor n in range(-9, 9):\n    print('slope from the nudge:', slope + n / 1000)"),
         ),
     ),
     "too few digits": ("11", solution("lesson-11", ("round(slope, 3)", "round(slope, 2)"))),
 }
 
 
+@pytest.fixture(scope="module")
+def rows(tmp_path_factory):
+    assert not RIGHT.keys() & WRONG.keys()
+    return grade_by_lesson(tmp_path_factory.mktemp("verdicts"), RIGHT | WRONG)
+
+
 @pytest.mark.parametrize("name", RIGHT)
-def test_right_answer_passes(tmp_path, name):
-    report = check(tmp_path, *RIGHT[name])
+def test_right_answer_passes(rows, name):
+    row = rows[name]
+    assert (row["status"], row["score"]) == ("passed", row["max_score"]), row["told"]
+    assert "To fix first" not in row["told"]
+
+
+@pytest.mark.parametrize("name", FOLDERS)
+def test_right_answer_passes_among_other_files(tmp_path, name):
+    report = check(tmp_path, *FOLDERS[name])
     assert report["feedback"] is None
     assert report["passed"] and report["score"] == report["max_score"]
 
 
 @pytest.mark.parametrize("name", WRONG)
-def test_wrong_answer_fails(tmp_path, name):
-    report = check(tmp_path, *WRONG[name])
-    assert not report["passed"] and report["score"] < report["max_score"]
-    feedback = report["feedback"]
-    at_fault = [c for c in report["checks"] if c["step"] == feedback["step"] and c["status"] != "passed"]
-    assert at_fault and feedback["message"].partition("\n")[0].strip(), "the feedback names a failing step, in words"
+def test_wrong_answer_fails(rows, name):
+    row = rows[name]
+    assert row["status"] in ("failed", "not_started") and float(row["score"]) < float(row["max_score"]), row["told"]
+    step, words = re.search(r"To fix first, in step (\d+):(.*?)Step 1 ", row["told"]).groups()
+    at_fault = {number for number, status in statuses_of(row) if status != "passed"}
+    assert int(step) in at_fault and words.strip(), "the feedback names a failing step, in words"
 
 
 def test_every_starter_is_not_started(tmp_path):

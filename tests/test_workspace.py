@@ -121,14 +121,18 @@ def test_commands_at_once_keep_each_others_progress(tmp_path):
     assert done_lessons(tmp_path) == lessons
 
 
-@pytest.mark.parametrize("junk", ["", '{"a": [', "[1]", '"lesson-99"', "-4"])
-def test_damaged_state_costs_no_work(started, junk):
+def test_damaged_state_costs_no_work(started, tmp_path_factory):
     write(started, linear())
     learn("check", cwd=started), learn("hint", cwd=started)
-    for fact in started.parent.glob(".learn/**/*.json"):
-        fact.write_text(junk)
-    assert [learn(*words, cwd=started).returncode for words in ([], ["list"], ["run"], ["hint"], ["check"])] == [0] * 5
-    assert kept(started.parent) == set(linear().values())
+    state = started.parent / ".learn"
+    sound = shutil.copytree(state, tmp_path_factory.mktemp("sound") / "state")
+    for junk in "", '{"a": [', "[1]", '"lesson-99"', "-4":
+        shutil.rmtree(state)
+        for fact in shutil.copytree(sound, state).rglob("*.json"):
+            fact.write_text(junk)
+        for words in [], ["list"], ["run"], ["hint"], ["check"]:
+            assert learn(*words, cwd=started).returncode == 0, (junk, words)
+        assert kept(started.parent) == set(linear().values()), junk
 
 
 def test_a_workspace_from_a_newer_release_is_left_alone(started):

@@ -55,7 +55,7 @@ def arguments(tmp_path, source, *options):
 
 
 def grade(tmp_path, source, *options, status=0, env=None):
-    done = learn(*arguments(tmp_path, source, *options), cwd=tmp_path, env=env)
+    done = learn(*arguments(tmp_path, source, *options), cwd=tmp_path, env=env, one_core=True)
     assert done.returncode == status, done.stdout + done.stderr
     return done
 

@@ -36,6 +36,19 @@ def report(tmp_path):
     return json.loads(page.partition('type="application/json">')[2].partition("</script>")[0])
 
 
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("first-run")
+    grade(folder, download(folder, CLASS))
+    return folder
+
+
+@pytest.fixture
+def graded(first_run, tmp_path):
+    """CLASS has been graded into tmp_path."""
+    shutil.copytree(first_run, tmp_path, dirs_exist_ok=True)
+
+
 def test_a_late_batch_adds_to_the_class(tmp_path):
     grade(tmp_path, download(tmp_path, CLASS), "--canvas-assignment", "Week 3", "--canvas-points", "10")
     before = feedback(tmp_path, "bo")
@@ -71,8 +84,7 @@ def test_a_student_leaves_only_when_row_and_feedback_are_both_deleted(tmp_path):
     assert columns(tmp_path, "student") == [("ann",), ("bo",)]
 
 
-def test_a_typed_score_outlives_regrades_and_reaches_the_import_file(tmp_path):
-    grade(tmp_path, download(tmp_path, CLASS))
+def test_a_typed_score_outlives_regrades_and_reaches_the_import_file(tmp_path, graded):
     edit(tmp_path / "out" / "grades.csv", "bo,12,,0,", "bo,12,,3,")
     edit(tmp_path / "out" / "grades.csv", "ann,11,,3,", "ann,11,,excused,")
     for work in RIGHT, SQUARES:  # For a while, learn agrees with the instructor.
@@ -110,8 +122,7 @@ def test_edits_are_told_from_what_a_spreadsheet_changes(tmp_path):
     assert columns(tmp_path, "Notes", "student", "score", "status")[2] == ("absent", "cy", "0", "passed")
 
 
-def test_edits_to_the_canvas_file(tmp_path):
-    grade(tmp_path, download(tmp_path, CLASS))
+def test_edits_to_the_canvas_file(tmp_path, graded):
     lines = ["Student,ID,SIS User ID,Section,Week 3 (42)", "Points Possible,,,,3", "bo,12,b7,,2.5", "ann,11,,,3"]
     write(tmp_path, {"out/canvas.csv": "\n".join(lines)})
     for _ in range(2):
@@ -128,8 +139,7 @@ def test_edits_to_the_canvas_file(tmp_path):
     ],
     ids=["encoding", "a stray comma"],
 )
-def test_an_edited_file_that_cannot_be_read_is_left_as_it_is(tmp_path, old, new, reason):
-    grade(tmp_path, download(tmp_path, CLASS))
+def test_an_edited_file_that_cannot_be_read_is_left_as_it_is(tmp_path, graded, old, new, reason):
     path = tmp_path / "out" / "grades.csv"
     path.write_bytes(edited := path.read_bytes().replace(old, new))
     assert reason in grade(tmp_path, "download.zip", status=2).stderr

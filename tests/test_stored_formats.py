@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import zip_longest
 
 import pytest
 import yaml
@@ -13,12 +14,24 @@ LESSON = yaml.safe_load((SOURCE / "lesson.yaml").read_text("utf-8"))
 SOLUTION = {path.name: path.read_text("utf-8") for path in (SOURCE / "solution").glob("*.py")}
 
 
-def edited(edit):
-    assert edit["replace"] in SOLUTION[edit["file"]]
-    return SOLUTION | {edit["file"]: SOLUTION[edit["file"]].replace(edit["replace"], edit["with"])}
+def edited(*edits):
+    files = dict(SOLUTION)
+    for edit in edits:
+        assert edit["replace"] in files[edit["file"]]
+        files[edit["file"]] = files[edit["file"]].replace(edit["replace"], edit["with"])
+    return files
 
 
-RIGHT = {"the solution": SOLUTION} | {edit["with"]: edited(edit) for edit in LESSON["also_right"]}
+def right_answers():
+    """Edits of different places are made together, and those of one place in turn."""
+    by_place = {}
+    for edit in LESSON["also_right"]:
+        by_place.setdefault(edit["replace"], []).append(edit)
+    turns = [list(filter(None, edits)) for edits in zip_longest(*by_place.values())]
+    return {"; ".join(edit["with"] for edit in edits): edited(*edits) for edits in turns}
+
+
+RIGHT = {"the solution": SOLUTION} | right_answers()
 MISTAKES = {edit["say"]: edited(edit) for edit in LESSON["mistakes"]}
 
 

@@ -201,7 +201,7 @@ steps:
       That mirrors step 3. A copy on the way forward is a sum on the way back, and a sum on the way forward is a
       copy on the way back.
 
-      To make the copies line up, first reshape `grad` to `kept_shape`, which is (2, 1) here. Then stretch it with
+      Here `kept_shape` is `(2, 1)`. To make the copies line up, first reshape `grad` to that. Then stretch it with
       `np.broadcast_to(array, shape)`.
 
       Now read `fit_curve`. It has a loss, and no formula for any slope. The plot shows it at work, and so does

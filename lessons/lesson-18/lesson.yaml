@@ -160,8 +160,9 @@ steps:
       probabilities    0.665   0.245   0.090
       ```
 
-      Take care with `.data`. It is a plain array, so no slope gets back through it. That is fine for the largest
-      score, since the shift does not change the result. The powers and their totals must stay tensors.
+      Subtract each row's **own** largest. A tensor has no `.max`, so take it from `scores.data`, with `keepdims=True`.
+      No slope gets back through `.data`. That is fine here, since the shift does not change the result. The powers
+      and their totals must stay tensors.
 
       Later, scores will come in stacks. `axis=-1` means the last axis, however many there are.
     task: Finish `softmax`, along the last axis, with no `back` of its own. It has to work for scores in the thousands.
@@ -265,9 +266,18 @@ mistakes:
   - replace: np.add.at(slope, index, grad)
     with: slope[index] += grad
     say: An entry that is picked twice gets only one of its slopes. `np.add.at` adds them all.
+  - replace: np.add.at(slope, index, grad)
+    with: slope = np.add.at(slope, index, grad)
+    say: "`np.add.at` changes `slope` in place, and gives back None. Call it on a line of its own, then return `[slope]`."
   - replace: scores - largest
     with: scores
     say: Large scores overflow. Subtract the largest score of each row before you take the powers.
+  - replace: scores.data.max(axis=-1, keepdims=True)
+    with: scores.data.max()
+    say: Every row is shifted by the largest score of all, so a row far below it becomes 0 / 0. Take each row's own largest, with `axis=-1` and `keepdims=True`.
+  - replace: scores.data.max(
+    with: scores.max(
+    say: A tensor has no `.max`. Take each row's largest from its array, `scores.data`.
   - replace: axis=-1
     with: axis=min(1, scores.data.ndim - 1)
     say: A table of scores works, and a stack of tables does not. Use the last axis, `axis=-1`, in both places.

@@ -139,6 +139,8 @@ steps:
       2. Call `backward` on that loss.
       3. Let the optimiser `step`.
 
+      The loss is a tensor. As a plain number, it is `float(loss.data)`.
+
       Those same lines will train every network in the rest of this course. In the plot, they untangle a spiral.
     task: Finish `SGD.step`, and then `train_step`. That passes `X` to the model just as it is, and returns the loss as a plain number.
     hints:
@@ -228,6 +230,7 @@ steps:
       typed: true
       choices:
         - {answer: "0.01", right: true, why: "The slope's size cancels. A weight with tiny slopes learns as fast as any other."}
+        - {answer: "-0.01", right: true, why: "It moves down by 0.01, against the slope. The slope's size cancels, so tiny slopes learn as fast as any."}
         - {answer: "0.00002", why: That is what SGD does. Adam also divides by the typical size of the slope.}
         - {answer: "0.002", why: "That is the slope. `mean` and the root of `square` are both 0.002, so they cancel."}
     hints:
@@ -311,7 +314,8 @@ steps:
       {"layers.0.weights": Tensor(...), "layers.0.bias": ...}
       ```
 
-      Numpy can keep a dict of plain arrays in one `.npz` file. The `**` hands over each array under its name:
+      Numpy can keep plain arrays in an `.npz` file, but not tensors. So make a dict, `arrays`, of each tensor's
+      `.data`. The `**` hands over each array under its name:
 
       ```python
       np.savez(path, **arrays)
@@ -391,6 +395,9 @@ mistakes:
   - replace: " + 1e-8"
     with: ""
     say: A slope of 0 leads to 0 / 0, which is nan. Add `1e-8` to what you divide by.
+  - replace: np.savez(path, **arrays)
+    with: np.savez(path, **model.named_parameters())
+    say: The file holds whole tensors, which numpy cannot load again. Save each tensor's `.data` under its name.
   - replace: tensor.data = arrays[name]
     with: tensor = Tensor(arrays[name])
     say: The model's tensors keep their old numbers. Assign each array to the `.data` of the tensor that is there.

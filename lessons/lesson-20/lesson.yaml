@@ -133,7 +133,7 @@ steps:
         value: |
           maps = conv(X)  # conv has this one kernel, and a bias of 0.5
           maps.backward()
-          {"maps": maps.data, "X.grad": X.grad, "the kernel's grad": conv.linear.weights.grad}
+          {"maps": maps.data, "X.grad": X.grad, "kernel.grad": conv.linear.weights.grad}
         examples: [{}, {kernel: "rng.integers(-2, 3, (3, 3))"}]
         given:
           images: rng.integers(0, 5, (2, 3, 4))
@@ -192,6 +192,8 @@ steps:
       self.output                (50, 10)
       ```
 
+      A batch is not always 50. Reshape to `len(images)` rows, and give -1 as their length, which means whatever fits.
+
       This network has 1,610 parameters. The MLP in lesson 19 had 4,810, and does no better. We built in something
       true about images, so there is less left to learn.
 
@@ -209,12 +211,11 @@ steps:
           for name, tensor in model.named_parameters().items():
               tensor.data = np.random.default_rng(list(name.encode())).uniform(-1, 1, tensor.shape).round(4)
           model.conv.linear.weights.data -= model.conv.linear.weights.data.mean(axis=0)
-          images = np.random.default_rng(seed).random((2, 8, 8))
         value: |
-          scores = model.forward(images)  # two random images, fixed weights
+          scores = model.forward(images)  # 2 kernels, with fixed weights
           scores.backward()
-          {"scores": scores.data, "the kernels' grad": model.conv.linear.weights.grad}
-        given: {seed: "int(rng.integers(100))"}
+          {"scores": scores.data, "kernels.grad": model.conv.linear.weights.grad}
+        given: {images: "rng.random((2, 8, 8)).round(2)"}
         trials: 2
 
   - title: What it gets wrong
@@ -230,17 +231,18 @@ steps:
       ```
 
       Here the answer is `[2, 0]`. Two numpy functions help. `np.flatnonzero` gives the positions where an array is
-      `True`. `np.argsort` gives the positions that would sort an array, smallest first.
+      `True`. `np.argsort` gives the positions that would sort an array, smallest first. For largest first,
+      sort minus the array: `np.argsort(-a)`.
 
-      The plot trains your network for a moment, and shows the new images that it misreads. Would you have read them
-      correctly? `python convolution.py` trains for longer, and shows the few that are left.
+      The plot trains your network for a moment, and shows the 8 mistakes that it was surest of. Would you have read
+      them correctly? `python convolution.py` trains for longer, and shows the few that are left.
     task: Finish `misread`. Return the numbers of the wrong rows, most confident first. Then browse the mistakes with the slider.
     hints:
       - First find the wrong rows. Then find their confidences, and put the rows in that order.
       - The wrong rows are `np.flatnonzero(probs.argmax(axis=1) != labels)`. Sorting minus the confidence puts the largest first.
       - With `confidence = probs[wrong].max(axis=1)`, `np.argsort(-confidence)` gives positions in `wrong`. Index `wrong` with them.
     plot:
-      title: Digits that your network misreads
+      title: The 8 mistakes it was surest of
       setup: |
         _, _, images, labels = digits()
         probs = softmax(trained(150)(images)).data
@@ -251,7 +253,7 @@ steps:
       text: |
         wrong = misread(probs, labels)
         row = wrong[(mistake - 1) % len(wrong)]
-        f"Labelled {labels[row]}, read as {probs[row].argmax()}, {probs[row].max():.0%} sure. {len(wrong)} of {len(labels)} are wrong."
+        f"Labelled {labels[row]}, read as {probs[row].argmax()}, {probs[row].max():.0%} sure. {len(wrong)} of {len(labels)} are wrong in all."
     checks:
       - title: The wrong rows come most confident first
         value: misread(probs, labels)
@@ -291,6 +293,15 @@ mistakes:
   - replace: pool(relu(self.conv(images)))
     with: pool(self.conv(images))
     say: The network has no bend. Apply `relu` to the maps before you pool them.
+  - replace: maps.reshape(len(images), -1)
+    with: maps.reshape(50, 144)
+    say: The reshape fits only a batch of 50 images, with 16 kernels. Use `len(images)` for the number of rows, and -1 for their length.
+  - replace: maps.reshape(len(images), -1)
+    with: maps.reshape(50, -1)
+    say: The reshape always makes 50 rows, but a batch can have any size. Use `len(images)`.
+  - replace: maps.reshape(len(images), -1)
+    with: maps.reshape(len(images), 144)
+    say: A row of 144 fits only a network with 16 kernels. Give -1 as its length, which means whatever fits.
   - replace: np.argsort(-confidence)
     with: np.argsort(confidence)
     say: The least confident mistake comes first. Turn the order round.

@@ -48,6 +48,8 @@ steps:
       row 2:   0.7  -0.3                  0.7  -0.3
       ```
 
+      A tensor cannot be indexed with `[ ]`. Your `pick`, from lesson 18, does that job, and passes slopes back.
+
       The table is a parameter. It starts at random, and slopes move its rows like any other weights. Characters
       that are used alike end up with similar rows. Then what the model learns about one helps with the others.
     task: Finish `Embedding.forward`. Look up the `ids` in `self.table`, in a way that lets slopes get back to the table.
@@ -73,7 +75,7 @@ steps:
         value: |
           out = embedding.forward(ids)
           out.backward()
-          {"out": out.data, "the table's grad": embedding.table.grad}
+          {"out": out.data, "table.grad": embedding.table.grad}
         examples: [{table: "np.array([[0.1, 0.9], [-0.5, 0.4], [0.7, -0.3]])", ids: "np.array([2, 0, 2])"}]
         given:
           table: rng.uniform(-1, 1, (3, 2)).round(1)
@@ -91,6 +93,8 @@ steps:
       one flat row each     (50, 60)
       self.mlp              (50, 32)      a score for each character
       ```
+
+      The sizes vary, so reshape to `len(X)` rows, and give -1 as their length, which means whatever fits.
 
       The loss and the training loop are the ones that read digits. Nothing in them has to change.
 
@@ -128,7 +132,7 @@ steps:
         value: |
           scores = model.forward(X)  # 4 characters, and fixed weights
           scores.backward()
-          {"scores": scores.data, "the table's grad": model.embedding.table.grad}
+          {"scores": scores.data, "table.grad": model.embedding.table.grad}
         examples: [{X: "np.array([[0, 1, 3], [2, 2, 1]])"}]
         given: {X: "rng.integers(0, 4, (3, 2))"}
         trials: 2
@@ -255,12 +259,21 @@ mistakes:
   - replace: pick(self.table, ids)
     with: Tensor(self.table.data[ids])
     say: The rows are right, but no slope gets back to the table, so it could never learn. Use `pick`.
+  - replace: pick(self.table, ids)
+    with: self.table[ids]
+    say: A tensor cannot be indexed with `[ ]`. Look up the rows with your `pick`, which lets slopes get back.
   - replace: self.mlp(vectors.reshape(len(X), -1))
     with: softmax(self.mlp(vectors.reshape(len(X), -1)))
     say: Those are probabilities. Return the bare scores, since `cross_entropy` applies softmax itself.
   - replace: vectors.reshape(len(X), -1)
     with: vectors.data.reshape(len(X), -1)
     say: The scores are right, but no slope gets back to the table. Reshape the tensor, and not its `.data`.
+  - replace: vectors.reshape(len(X), -1)
+    with: vectors.reshape(50, 60)
+    say: The reshape fits only the sizes in the text. Use `len(X)` for the number of rows, and -1 for their length.
+  - replace: vectors.reshape(len(X), -1)
+    with: vectors.reshape(50, -1)
+    say: The reshape always makes 50 rows, but a batch can have any size. Use `len(X)`.
   - replace: scores / temperature
     with: scores * temperature
     say: The scores are multiplied by the temperature. Divide them by it.

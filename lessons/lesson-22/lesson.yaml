@@ -172,7 +172,7 @@ steps:
 
       The plot trains one head on a game. At each position in a row of digits, it must name the **largest so far**.
       Rows are the readers, and columns are what they read. At first the shares are nearly even. Move the slider, and
-      see bright stripes form under the 4 and the 7. Nobody told it where to look.
+      see bright stripes form in the third and sixth columns, which are the digits 4 and 7. Nobody told it where to look.
     task: Finish `Attention.forward`, by the four parts in the text. Then move the slider, and run `python attention.py`.
     question:
       ask: The last position reads the others. You shuffle those others. What happens to its result?
@@ -242,6 +242,9 @@ mistakes:
   - replace: split_heads(self.value(x), self.heads)
     with: split_heads(x, self.heads)
     say: The positions hand over `x` itself. Pass it through `self.value` first.
+  - replace: look_back(match(queries, keys))
+    with: look_back(match(keys, queries))
+    say: The keys do the asking, and the queries are read. Give `match` the queries first, then the keys.
   - replace: look_back(match(queries, keys))
     with: softmax(match(queries, keys))
     say: Positions can read the future. Get the shares from `look_back`.

@@ -42,7 +42,7 @@ steps:
         value: |
           out = norm.forward(X)
           (out * out).backward()
-          {"out": out.data, "X.grad": X.grad, "gain's grad": norm.gain.grad, "bias's grad": norm.bias.grad}
+          {"out": out.data, "X.grad": X.grad, "gain.grad": norm.gain.grad, "bias.grad": norm.bias.grad}
         digits: 4
         tolerance: 0.0001
         examples:
@@ -145,8 +145,8 @@ steps:
           scores.backward()
           {
               "scores": scores.data,
-              "the embedding's grad": model.embedding.table.grad,
-              "the positions' grad": model.positions.table.grad,
+              "embedding.table.grad": model.embedding.table.grad,
+              "positions.table.grad": model.positions.table.grad,
           }
         digits: 4
         tolerance: 0.001
@@ -211,9 +211,11 @@ steps:
       ```
 
       Watch the order in which it learns: common letters, then spaces, then short words, then names. It will not
-      make much sense. But it began knowing nothing, not even that words exist.
+      make much sense. But it began knowing nothing, not even that words exist. Its loss on new text ends near 1.64,
+      only a little below lesson 21's 1.72, since five chapters are not much to learn from.
 
-      The plot lets you try temperatures. Until you have a `writer.npz`, it uses weights that were trained in the same way.
+      The plot lets you try temperatures. Until you have a `writer.npz`, it uses weights from another run, with a
+      different random start.
 
       For better writing, raise `STEPS`, and watch the loss on new text. When that stops falling, the model is
       learning its five chapters by heart. Then it needs more text. Put any long English text in `alice.txt`.
@@ -279,9 +281,15 @@ mistakes:
     with: "x = self.norm1(x)\n        x = x + self.attention(x)"
     and: [{replace: return x + self.mlp(self.norm2(x)), with: "x = self.norm2(x)\n        return x + self.mlp(x)"}]
     say: The `x` that you add to has been normalised. Normalise only the copy that goes into the layer.
+  - replace: self.mlp(self.norm2(x))
+    with: self.mlp(self.norm1(x))
+    say: Both layers read through `self.norm1`, so they share one gain and bias. The MLP has its own, `self.norm2`.
   - replace: " + self.positions(np.arange(length))"
     with: ""
     say: The model is not told where each character is. Add the embeddings of the positions.
+  - replace: np.arange(length))
+    with: np.arange(self.context))
+    say: There are positions for the whole context, but this text is shorter. Count them up to its own `length`.
   - replace: self.output(self.norm(x))
     with: self.output(x)
     say: The last normalisation is left out. Apply `self.norm` before `self.output`.

@@ -3,7 +3,7 @@
     python transformer.py                  trains it, saves it in writer.npz, and shows what it writes
     python transformer.py the rabbit       loads writer.npz, and carries on from your words
 
-ready_trained.npz holds rounded weights from one such run, for the lesson's plot.
+ready_trained.npz holds rounded weights from a run with another seed, for the lesson's plot.
 The text is by Lewis Carroll. See CREDITS.txt.
 """
 

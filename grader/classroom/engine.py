@@ -20,6 +20,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 Grade = Callable[[Submission], Report]
 
+_WORTH_A_THREAD = 6  # students. Each thread starts a launcher, which loads the libraries again
+
 
 class Engine(Struct, frozen=True):
     """Grades submissions against a solution that has itself passed."""
@@ -41,7 +43,8 @@ class Engine(Struct, frozen=True):
         def in_sandbox(item: Item, sandbox: Sandbox) -> Result:
             return work(item, lambda submission: _report(self.reference, submission, sandbox))
 
-        return in_parallel(in_sandbox, items, self.forbidden, cores() + 1)
+        threads = min(cores() + 1, 1 + len(items) // _WORTH_A_THREAD)
+        return in_parallel(in_sandbox, items, self.forbidden, threads)
 
 
 def start_engine(

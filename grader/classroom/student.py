@@ -1,12 +1,27 @@
 """Who handed in what."""
 
+from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
 
 from grader.course.found import Found
 
-Layout = Literal["plain", "Canvas", "Moodle", "Gradescope"]
+Layout = Literal["plain", "Canvas", "Moodle", "Gradescope", "GitHub", "roster"]
+
+
+class Person(Struct, frozen=True, omit_defaults=True):
+    """A row of the instructor's roster."""
+
+    name: str
+    id: str = ""
+    email: str = ""
+    canvas_id: str = ""
+    aliases: tuple[str, ...] = ()  # other ids and user names
+
+    @property
+    def key(self) -> str:
+        return (self.id or self.email or self.name).casefold()
 
 
 class Student(Struct, frozen=True, omit_defaults=True):
@@ -19,6 +34,12 @@ class Student(Struct, frozen=True, omit_defaults=True):
     email: str = ""
     late: bool | None = None
     upload: int = 0  # where the download tells, it is larger for a later submission
+    submitted: datetime | None = None  # where the source tells. One without a zone is read in the deadline's
+    person: Person | None = None  # who this is in the roster
+
+    @property
+    def shown_name(self) -> str:
+        return self.person.name if self.person else self.name
 
     @property
     def key(self) -> str:

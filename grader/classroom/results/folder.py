@@ -13,6 +13,7 @@ from grader.storage import write_atomically
 FORMAT = 2
 RUN, JOURNAL, CLASS, FEEDBACK = "run.json", ".journal.jsonl", ".class.json", "feedback"
 GRADES, REPORT, CANVAS, MOODLE = "grades.csv", "report.html", "canvas.csv", "moodle.csv"
+CODE, ADJUSTMENTS = "code", "adjustments.csv"
 
 
 class _Versioned(msgspec.Struct):

@@ -9,13 +9,14 @@ from msgspec.structs import replace
 
 from grader.classroom.results import folder
 from grader.classroom.results.feedback import with_file_names
-from grader.classroom.results.result import Origin, StudentResult
+from grader.classroom.results.result import ManualPart, Origin, StudentResult
 from grader.errors import LearnError
 from grader.storage import write_atomically
 
 
 class ClassRecord(Struct, frozen=True, kw_only=True):
     results: list[StudentResult] = []  # as learn gave them, without what a person has typed
+    manual: tuple[ManualPart, ...] = ()
     canvas_assignment: str | None = None
     canvas_points: float | None = None
     moodle_grades: dict[str, list[float]] = {}  # by participant id, the grades from learn that Moodle may now hold

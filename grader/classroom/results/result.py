@@ -26,6 +26,15 @@ class Mistake(Struct, frozen=True):
     code: str
 
 
+class ManualPart(Struct, frozen=True):
+    """A check whose points a person gives."""
+
+    name: str  # its column in adjustments.csv
+    asks: str
+    points: float
+    step: int
+
+
 class Origin(Struct, frozen=True):
     """The run that gave a result."""
 
@@ -46,6 +55,17 @@ class StudentResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
     mistake: Mistake | None = None
     feedback: str | None = None  # None when only the student's feedback file has the text
     feedback_file: str = ""
+    place: tuple[str, int] | None = None  # the faulty line, in the student's folder under code/
+    written: dict[str, str] = {}  # by the name of each manual check, what there is to read for it
+    # What a person's decisions and the deadline add. These are worked out on each run, and never stored.
+    marks: dict[str, float] = {}  # by the name of the manual check
+    remarks: tuple[str, ...] = ()  # a few words each, such as "2 days late" or "set by hand"
+    needs: tuple[str, ...] = ()  # why a person has to look
+    comment: str = ""
+
+    @property
+    def code_folder(self) -> str:
+        return self.feedback_file.removesuffix(".txt")
 
     def scaled(self, points: float) -> float | None:
         """The score out of `points`. Only a score that was typed in can exceed them."""

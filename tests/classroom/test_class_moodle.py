@@ -1,10 +1,20 @@
 """Moodle's download, and its worksheet after a spreadsheet has had it."""
 
+import html
+import re
 import sys
+import zipfile
+from datetime import datetime
 
 import pytest
 from classes import RIGHT, SQUARES, STARTER, columns, download, edit, grade, said, table
 from support import write
+
+from grader.classroom.lms.moodle.comments import as_comment, is_replaceable
+from grader.classroom.lms.moodle.download import moodle_student
+from grader.classroom.lms.moodle.times import with_times
+from grader.classroom.lms.moodle.worksheet import Worksheet
+from grader.classroom.spreadsheet import inert
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment")
 
@@ -36,7 +46,12 @@ def fill(tmp_path, sheet, status=0):
     return grade(tmp_path, download(tmp_path, FILES), "--moodle-worksheet", "sheet.csv", status=status)
 
 
-def test_only_the_grades_of_graded_students_change(tmp_path):
+def feedback_zip(tmp_path):
+    with zipfile.ZipFile(tmp_path / "out" / "moodle-feedback.zip") as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def test_only_the_grades_and_empty_comments_of_the_downloads_students_change(tmp_path):
     done = fill(tmp_path, ENGLISH)
     assert columns(tmp_path, "student", "id", "score") == [
         (". Roe", "12", "1"),
@@ -46,9 +61,17 @@ def test_only_the_grades_of_graded_students_change(tmp_path):
     ]
     wanted = table(tmp_path / "sheet.csv")
     wanted[1][3], wanted[2][3] = "100.00", "33.33"
-    assert table(tmp_path / "out" / "moodle.csv") == wanted
+    rows = table(tmp_path / "out" / "moodle.csv")
+    assert rows[2][-1].startswith("<pre>1 of 3 points") and "Not graded" in rows[3][-1]
+    wanted[2][-1], wanted[3][-1] = rows[2][-1], rows[3][-1]
+    assert rows == wanted
+    assert "comment that the worksheet already had: José Doe" in said(done)
     assert "Not in the worksheet: Mary Major" in done.stdout
+    edit(tmp_path / "out" / "feedback" / "José Doe_11.txt", "points", "points. Neat")
     assert "not updated: moodle.csv" in grade(tmp_path, "download.zip").stdout
+    sent = feedback_zip(tmp_path)
+    assert len(sent) == 4 and ". Roe_12_assignsubmission_file_/feedback.txt" in sent
+    assert "points. Neat" in sent["José Doe_11_assignsubmission_file_/feedback.txt"]
 
 
 def test_a_translated_sheet_resaved_with_semicolons_and_decimal_commas(tmp_path):
@@ -101,6 +124,8 @@ def test_a_teams_grade_goes_to_its_members_and_not_to_the_participant_with_its_n
     done = filled(tmp_path, teams, worksheet(*((n, f"S {n}", g, "") for n, g in enumerate(groups, 1)), header=header))
     assert moodle_grades(tmp_path) == ["0.00", "100.00", "100.00", "100.00", "", "", ""]
     assert "two groups fit the name: AB, AB" in said(done)
+    assert "Team A_1_assignsubmission_file_/feedback.txt" in feedback_zip(tmp_path)
+    assert "not in moodle-feedback.zip: Default group" in said(done)
 
 
 @pytest.mark.parametrize(
@@ -139,15 +164,17 @@ def test_a_grade_in_the_sheet_is_kept_unless_learn_gave_it(tmp_path):
     write(tmp_path / "again", {"Bo_2_assignsubmission_file/work.py": SQUARES})
     grade(tmp_path, "again", "--moodle-worksheet", "out/moodle.csv")
     assert moodle_grades(tmp_path) == ["0.00", "0.00", "40.00"]
+    assert table(tmp_path / "out" / "moodle.csv")[2][-1].startswith("<pre>0 of 3 points")
 
 
 def test_edits_and_earlier_rows_outlive_a_late_batch_with_its_own_sheet(tmp_path):
     filled(tmp_path, {"Ann_1": SQUARES, "Bo_2": SQUARES}, worksheet((1, "Ann", "", ""), (2, "Bo", "", "")))
-    edit(tmp_path / "out" / "moodle.csv", "Ann,Submitted,,0.00,100.00,,", "Ann,Submitted,,55,100.00,,Nearly")
+    edit(tmp_path / "out" / "moodle.csv", "Ann,Submitted,,0.00,", "Ann,Submitted,,55,")
+    edit(tmp_path / "out" / "moodle.csv", "<pre>", "Nearly<pre>")
     edit(tmp_path / "out" / "grades.csv", "Bo,2,,0,", "Bo,2,,1.5,")
     done = filled(tmp_path, {"Cy_3": RIGHT}, worksheet((2, "Bo", "", ""), (3, "Cy", "", "")))
     assert moodle_grades(tmp_path) == ["55", "50.00", "100.00"]
-    assert table(tmp_path / "out" / "moodle.csv")[1][-1] == "Nearly"
+    assert table(tmp_path / "out" / "moodle.csv")[1][-1].startswith("Nearly")
     assert "typed into moodle.csv: Ann Grade 55 (otherwise 0.00)" in said(done)
 
 
@@ -164,3 +191,55 @@ def test_online_text_is_neither_a_zero_nor_a_formula(tmp_path):
     assert [row[3:] for row in table(tmp_path / "out" / "moodle.csv")[1:]] == [
         ["-", "", "100.00", "'=1+1", "- see me"]
     ] * 2
+
+
+def test_a_comment_shows_as_text_and_is_no_formula():
+    text = '=1+1\n  - if x <= 3 and "<b>" >-= y; @z & 1\\'
+    comment = as_comment(text)
+    assert inert(comment) == comment
+    shown = re.fullmatch(r"<pre>((?:[^<>]|<br>)*)</pre><p>[\w -]+</p>", comment)[1]
+    assert html.unescape(shown.replace("<br>", "\n")) == text
+
+
+def test_a_comment_is_learns_until_its_words_change():
+    comment = as_comment('1 of 3 points\n\n  "a" < 2')
+    assert is_replaceable(comment) and is_replaceable("<p><br></p>")
+    assert is_replaceable(comment.replace("<br>", "<br />\r\n").replace("&quot;", '"'))
+    for own in comment + "<p>See me</p>", comment.replace("1 of", "2 of"), '<img src="marked.png">', "Good":
+        assert not is_replaceable(own)
+
+
+def timed_sheet(tmp_path, *times, labels="Abgabe,Text,Bewertet,Kommentar"):
+    rows = [f'Teilnehmer/in{n},S {n},Team,,100,Ja,"{time}",,-,' for n, time in enumerate(times, 1)]
+    text = "\n".join([f"ID,Name,Gruppe,Bewertung,Bestwertung,Offen,{labels}", *rows])
+    return Worksheet(write(tmp_path, {"sheet.csv": text}) / "sheet.csv")
+
+
+@pytest.mark.parametrize(
+    ("cell", "time"),
+    [
+        ("Thursday, 9 February 2023, 8:52 AM", "08:52"),
+        ("Thursday, February 9, 2023, 12:05\u202fAM", "00:05"),
+        ("Thursday, 9 February 2023, 12:05 pm", "12:05"),
+        ("Thursday, 9 February 2023, 08:52", "08:52"),
+        ("Donnerstag, 9. Februar 2023, 23:59", "23:59"),
+        ("jueves, 9 de febrero de 2023, 8:52 p. m.", "20:52"),
+        ("2023-02-09 08:52:10", "08:52:10"),
+        ("Donnerstag, 9. Februar 2023, 8:52", None),
+        ("9/2/2023 20:52", None),
+        ("Thursday, 30 February 2023, 8:52 AM", None),
+        ("-", None),
+    ],
+)
+def test_a_time_is_read_only_if_it_has_one_meaning(tmp_path, cell, time):
+    (student,) = with_times([moodle_student("S 1", "1")], timed_sheet(tmp_path, cell))
+    assert student.submitted == (time and datetime.fromisoformat(f"2023-02-09 {time}"))
+
+
+def test_the_columns_of_a_translated_sheet_and_a_teams_time(tmp_path):
+    sheet = timed_sheet(tmp_path, *["jeudi 9 février 2023, 20:52"] * 2)
+    assert (sheet.submitted_column, sheet.comments_column) == (6, 9)
+    assert with_times([moodle_student("Team", "7")], sheet)[0].submitted == datetime(2023, 2, 9, 20, 52)
+    assert with_times([moodle_student("Stranger", "7")], sheet)[0].submitted is None
+    sheet = timed_sheet(tmp_path, "-", labels="Last modified (submission),Text,Last modified (grade),Outcomes")
+    assert (sheet.submitted_column, sheet.comments_column) == (6, None)

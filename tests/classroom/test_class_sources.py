@@ -187,8 +187,10 @@ submission_1:
   :history:
   - :submitters:
     - :name: An earlier partner
+    :created_at: 2023-12-01 10:00:00 Z
 submission_2:
   :submitters: []
+  :created_at: 2024-01-01 10:00:00.297916000 -08:00
 submission_3:
   :submitters:
   - {":name": John Public, ":sid": 12}
@@ -201,3 +203,6 @@ submission_3:
         ("Richard Roe", "", "richard@example.com", "passed"),
         ("submission_2", "", "", "failed"),
     ]
+    results = json.loads((tmp_path / "out" / ".class.json").read_bytes())["results"]
+    times = [result["student"].get("submitted") for result in results]
+    assert times == ["2024-01-01T10:00:00Z", None, "2024-01-01T10:00:00Z", "2024-01-01T10:00:00-08:00"]

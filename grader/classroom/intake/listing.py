@@ -15,6 +15,7 @@ from typing import IO, NoReturn
 from checks.text import visible
 from grader.course.found import Found
 from grader.errors import LearnError
+from grader.limits import MB
 
 MOST_ENTRIES = 300_000
 
@@ -23,6 +24,7 @@ _CLUTTER = re.compile(
     r"(^|/)(\._|\.(?![^/]*_assignsubmission_)"
     r"|(__MACOSX|__pycache__|venv|site-packages|node_modules|Thumbs\.db|desktop\.ini)(/|$))"
 )
+_GIT_CONFIG = "/.git/config"
 _ESCAPE = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError, OSError)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
@@ -31,6 +33,12 @@ _LINK = "it is a link or a special file, and those are not followed"
 
 class Refused(Found, frozen=True):
     """An entry whose `read` only raises the reason."""
+
+
+class Clone(Found, frozen=True):
+    """A second entry for a folder that is a git repository. `read` gives the repository's settings."""
+
+    git_folder: str = ""  # empty in a zip
 
 
 def one_line(text: str) -> str:
@@ -63,6 +71,8 @@ def list_folder(folder: Path, skip: Path | None = None) -> list[Found]:
         try:
             for entry in list(os.scandir(parent)):
                 path = prefix + one_line(entry.name)
+                if entry.name == ".git" and entry.is_dir(follow_symlinks=False):
+                    entries.append(Clone(prefix, 0, partial(read_git_file, entry.path, "config"), entry.path))
                 if _CLUTTER.search(entry.name) or entry.path == skipped:
                     continue
                 if entry.is_dir(follow_symlinks=False):
@@ -98,15 +108,27 @@ def list_zip(file: IO[bytes]) -> list[Found]:
         except _ZIP_FAULTS as error:
             raise OSError("it is damaged in the zip") from error
 
-    entries = []
+    entries: list[Found] = []
     for member in archive.infolist():
         path = _path(member)
         if _ESCAPE.search(path):
             raise OSError(f"the path {path} leads out of the archive")
-        if path and not _CLUTTER.search(path):
+        if path.endswith(_GIT_CONFIG) and member.file_size <= MB and not _why_unreadable(member):
+            if not _CLUTTER.search(clone := path.removesuffix(_GIT_CONFIG) + "/"):
+                entries.append(Clone(clone, 0, partial(read, member)))
+        elif path and not _CLUTTER.search(path):
             reason = _why_unreadable(member)
             entries.append(_refused(path, reason) if reason else Found(path, member.file_size, partial(read, member)))
     return entries
+
+
+def read_git_file(git_folder: str, name: str) -> bytes:
+    """Raises OSError for a link or a special file. Only the start of a huge one is read."""
+    path = os.path.join(git_folder, name)
+    if not stat.S_ISREG(os.lstat(path).st_mode):
+        raise OSError(_LINK)
+    with open(path, "rb") as file:
+        return file.read(MB)
 
 
 def _path(member: zipfile.ZipInfo) -> str:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from grader.classroom.intake import plain
 from grader.classroom.intake.level import Level, inside, is_folder, top_level
 from grader.classroom.lms.canvas import download as canvas
+from grader.classroom.lms.github import clones as github
 from grader.classroom.lms.gradescope import export as gradescope
 from grader.classroom.lms.moodle import download as moodle
 from grader.classroom.student import HandIn, Layout
@@ -22,13 +23,19 @@ class Roster(Struct, frozen=True):
     notes: dict[str, list[str]]  # for the summary: a heading, and what falls under it
 
 
-def read_roster(entries: list[Found], lesson: Lesson, source: Path) -> Roster:
+def read_roster(entries: list[Found], lesson: Lesson, source: Path, earlier: github.Earlier = tuple) -> Roster:
     lesson_names = {posixpath.basename(name) for name in lesson.starter_names()}
-    level = _class_level(top_level(entries), lesson_names, source)
+    top = top_level(entries)
+    level = _class_level(top, lesson_names, source)
     layout = _layout(level)
     hand_ins: list[HandIn] = []
     doubts: list[str] = []
-    if layout == "Canvas":
+    unsure: list[str] = []
+    outer = source.resolve().name if source.is_dir() else source.stem
+    if layout == "plain" and (classroom := github.find_classroom(top, outer, lesson.id, earlier)):
+        level, hand_ins = classroom.level, github.take_hand_ins(classroom)
+        unsure = [] if classroom.is_sure else [hand_in.student.name for hand_in in hand_ins]
+    elif layout == "Canvas":
         hand_ins, doubts = canvas.take_hand_ins(level, lesson_names)
     elif layout == "Moodle":
         hand_ins = moodle.take_hand_ins(level)
@@ -41,7 +48,11 @@ def read_roster(entries: list[Found], lesson: Lesson, source: Path) -> Roster:
         if level.keys() & set(lesson.editable):
             problem += " It looks like one student's work, which `learn check` grades."
         raise LearnError(problem)
-    notes = {"Ignored, as nobody's work": sorted(level), "Check these Canvas ids, which could be read two ways": doubts}
+    notes = {
+        "Ignored, as nobody's work": sorted(level),
+        "Check these Canvas ids, which could be read two ways": doubts,
+        "Check these GitHub user names, or name their folder ASSIGNMENT-submissions": unsure,
+    }
     return Roster(sorted(hand_ins, key=lambda hand_in: hand_in.student.order), notes)
 
 

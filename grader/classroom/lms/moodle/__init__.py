@@ -1,1 +1,1 @@
-"""Moodle: the names in its download, and its grading worksheet."""
+"""Moodle: the names in its download, its grading worksheet, and its zip of feedback files."""

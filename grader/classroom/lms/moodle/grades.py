@@ -1,4 +1,4 @@
-"""moodle.csv: the instructor's worksheet with the grades filled in."""
+"""moodle.csv: the instructor's worksheet with the grades and the feedback filled in."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.classroom.lms.moodle.participants import match_participants, name_column
+from grader.classroom.lms.moodle.comments import as_comment, is_replaceable
+from grader.classroom.lms.moodle.participants import Participants, match_participants, name_column
 from grader.classroom.lms.moodle.worksheet import Worksheet
 from grader.classroom.results.result import StudentResult
 from grader.classroom.results.table import Table
@@ -54,7 +55,25 @@ def fill(sheet: Worksheet, results: Sequence[StudentResult], before: Table, give
         "Kept the grade that the worksheet already had": kept,
         "Replaced a grade that an earlier run gave": replaced,
     }
+    notes |= _fill_comments(sheet, table, results, participants)
     return FilledWorksheet(_with_earlier_parts(table, before), given, notes)
+
+
+def _fill_comments(
+    sheet: Worksheet, table: Table, results: Sequence[StudentResult], participants: Participants
+) -> dict[str, list[str]]:
+    """Work with no score gets its feedback too, which says why. Returns notes for the summary."""
+    if sheet.comments_column is None:
+        return {"Found no column for feedback comments in": [sheet.path.name]}
+    column, kept = list(table.labels)[sheet.comments_column], []
+    for result in results:
+        for id in participants.get(result.student.key, ()):
+            row = table.rows[id]
+            if not is_replaceable(row[column]):
+                kept.append(row[table.called])
+            elif result.feedback is not None:
+                row[column] = as_comment(result.feedback)
+    return {"Kept the comment that the worksheet already had": kept}
 
 
 def worksheet_table(sheet: Worksheet) -> Table:
@@ -64,7 +83,7 @@ def worksheet_table(sheet: Worksheet) -> Table:
         names.append(f"{label} {uses[label]}")
     names[sheet.identifier_column], names[sheet.grade_column] = "identifier", GRADE
     # Moodle imports the comments, which are the instructor's own, so they alone get no apostrophe.
-    comments = sheet.column("feedback comments")
+    comments = sheet.comments_column
     rows = {
         id: {names[column]: cell if column == comments else inert(cell) for column, cell in enumerate(cells)}
         for id, cells in sheet.rows.items()

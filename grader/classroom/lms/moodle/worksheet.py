@@ -9,6 +9,7 @@ from grader.errors import LearnError
 _FEWEST_COLUMNS = 4
 _IDENTIFIER = re.compile(r"\s*[^\d\s][^\d]*(\d+)\s*")
 _NUMBER = re.compile(r"\d+([.,](\d{1,2}|\d{4,}))?")  # Three decimals could as well be thousands.
+_TIME = re.compile(r"-|(?=.*\d[:.h]\d\d)[^<>\n]{8,80}")  # in any language, or a dash for none
 _AGAIN = "Download the grading worksheet from the assignment again."
 
 
@@ -30,6 +31,7 @@ class Worksheet:
             if id in self.rows:
                 raise LearnError(f"{path}:{line}: Participant {id} is listed a second time. {_AGAIN}")
             self.rows[id], self.maximum[id] = row, self._maximum(line, row[maximum_column])
+        self.submitted_column, self.comments_column = self._later_columns(maximum_column)
 
     def column(self, english_label: str) -> int | None:
         return self.labels.index(english_label) if english_label in self.labels else None
@@ -53,6 +55,19 @@ class Worksheet:
             f"{self.path} has no grade column followed by a maximum grade. The assignment must be graded in points, "
             "not on a scale, and the columns must be in Moodle's order."
         )
+
+    def _later_columns(self, maximum: int) -> tuple[int | None, int | None]:
+        """After the maximum come the time of the submission, that of the grade, and straight after it the comments."""
+        submitted, comments = self.column("last modified (submission)"), self.column("feedback comments")
+        if submitted is not None or comments is not None or "last modified (grade)" in self.labels:
+            return submitted, comments
+        last = len(self.labels) - 1
+        times = [
+            column
+            for column in range(maximum + 1, last + 1)
+            if all(_TIME.fullmatch(row[column].strip()) for row in self.rows.values())
+        ]
+        return times[0] if len(times) == 2 else None, last if times[-1:] == [last - 1] else None
 
     def _maximum(self, line: int, cell: str) -> float:
         if _NUMBER.fullmatch(cell.strip()) and (number := float(cell.replace(",", "."))):

@@ -1,0 +1,1 @@
+"""GitHub Classroom: the names of its cloned repositories, and the time of each one's last commit."""

@@ -229,6 +229,9 @@ def publish(out: Path) -> None:
 @click.option("--canvas-assignment", metavar="TITLE", help='The gradebook column, as "Title" or "Title (id)".')
 @click.option("--canvas-points", type=float, metavar="N", help="Scale the scores for Canvas to N points.")
 @click.option("--moodle-worksheet", type=FILE, metavar="FILE", help="Moodle's grading worksheet, to fill in.")
+@click.option("--roster", type=FILE, metavar="FILE", help="The class list as CSV: name, and id, email or github.")
+@click.option("--due", metavar="TIME", help='The deadline with its zone, such as "2027-01-15 23:59 Europe/Paris".')
+@click.option("--late-penalty", type=float, metavar="PERCENT", help="What each day late, or part of one, costs.")
 def grade(lesson: str, source: Path, **options: Any) -> None:
     """Grade a class from a folder or zip.
 

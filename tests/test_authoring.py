@@ -114,7 +114,7 @@ def test_the_references_examples_run(tmp_path):
     course = make_lesson(
         tmp_path / "course", "title: All\nsteps:\n" + textwrap.indent("".join(steps), "  "), work, **files
     )
-    assert check(tmp_path, "1", {"work.py": work}, course)["score"] == len(steps) == 11
+    assert check(tmp_path, "1", {"work.py": work}, course)["score"] == len(steps) - 1 == 11
 
 
 def test_an_edition_grades_and_diagnoses_with_no_solution_in_it(tmp_path):

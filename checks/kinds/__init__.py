@@ -6,6 +6,7 @@ from checks.kinds.custom import CustomCheck
 from checks.kinds.figure import FigureCheck
 from checks.kinds.gradient import GradientCheck
 from checks.kinds.growth import GrowthCheck
+from checks.kinds.manual import ManualCheck
 from checks.kinds.output import OutputCheck
 from checks.kinds.own_tests import OwnTestsCheck
 from checks.kinds.raises import RaisesCheck
@@ -17,6 +18,7 @@ from checks.kinds.value import ValueCheck
 KINDS: dict[str, type[Check]] = {
     str(kind.__struct_config__.tag): kind
     for kind in (
+        ManualCheck,
         OutputCheck,
         SuiteCheck,
         OwnTestsCheck,

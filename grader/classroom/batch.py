@@ -3,6 +3,7 @@
 from collections.abc import Generator, Sequence
 from contextlib import closing
 
+from checks.observation import Files
 from checks.text import visible
 from grader.classroom.engine import Engine, Grade
 from grader.classroom.intake.unpacking import documents, unpack
@@ -18,12 +19,13 @@ from grader.grading import nothing_to_grade
 class Batch:
     def __init__(self, lesson: Lesson, engine: Engine, journal: Journal, origin: Origin) -> None:
         self.lesson, self.engine, self.journal, self.origin = lesson, engine, journal, origin
+        self.code: dict[str, Files] = {}  # what was graded, by the key of the student
         self.unchanged: set[str] = set()  # the keys of the students whose report an earlier run had made
 
     def grade_all(self, hand_ins: Sequence[HandIn]) -> Generator[StudentResult, None, None]:
         """The results, in the order that they finish."""
         # A fault can break a sandbox for all who follow in it, so those students get new ones while that helps.
-        waiting = list(hand_ins)
+        waiting, fruitless = list(hand_ins), 0
         while waiting:
             faults = []
             with closing(self.engine.on_all_cores(self._result, waiting)) as results:
@@ -33,10 +35,11 @@ class Batch:
                     else:
                         self.journal.save()
                         yield result
-            if len(faults) == len(waiting):
+            fruitless = fruitless + 1 if len(faults) == len(waiting) else 0
+            if fruitless == 2:
                 yield from (result for _, result in faults)
                 return
-            waiting = [hand_in for hand_in, _ in faults]
+            waiting = [hand_in for hand_in, _ in reversed(faults)]  # The one who broke it then comes last.
 
     def _result(self, hand_in: HandIn, grade: Grade) -> StudentResult:
         lesson, student, origin = self.lesson, hand_in.student, self.origin
@@ -53,6 +56,8 @@ class Batch:
 
     def _graded(self, hand_in: HandIn, grade: Grade) -> StudentResult:
         submission = unpack(self.lesson, hand_in.files)
+        given = self.lesson.starter.keys() - set(self.lesson.editable)
+        self.code[hand_in.student.key] = {name: text for name, text in submission.code().items() if name not in given}
         key = digest(submission)
         if key in self.journal.from_earlier_runs:
             self.unchanged.add(hand_in.student.key)

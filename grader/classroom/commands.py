@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.classroom.batch import Batch
+from grader.classroom.deadline import deadline_from
 from grader.classroom.engine import Engine, instructors_lesson, start_engine
 from grader.classroom.intake.listing import one_line, opened
 from grader.classroom.intake.roster import read_roster
@@ -18,11 +19,13 @@ from grader.classroom.lms.moodle.worksheet import Worksheet
 from grader.classroom.output import Output
 from grader.classroom.package import lesson_version
 from grader.classroom.results import folder, summary
+from grader.classroom.results.adjustments import read_adjustments
 from grader.classroom.results.journal import basis_of, digest, open_journal
 from grader.classroom.results.record import ClassRecord, read_record
-from grader.classroom.results.result import GRADER_ERROR, Origin, StudentResult
+from grader.classroom.results.result import GRADER_ERROR, Origin, StudentResult, manual_parts
+from grader.classroom.roster_file import absent_student, identify, read_people
 from grader.classroom.seed import class_seed
-from grader.classroom.student import HandIn, Student
+from grader.classroom.student import HandIn, Person, Student
 from grader.classroom.upgrade import upgrade
 from grader.course.catalog import Course
 from grader.course.model import Lesson
@@ -37,6 +40,9 @@ class Options(Struct, frozen=True, kw_only=True):
     canvas_assignment: str | None
     canvas_points: float | None
     moodle_worksheet: Path | None
+    roster: Path | None
+    due: str | None
+    late_penalty: float | None
 
 
 def grade(course: Course, name: str, source: Path, options: Options) -> bool:
@@ -49,15 +55,16 @@ def grade(course: Course, name: str, source: Path, options: Options) -> bool:
     with opened(source, skip=out) as entries:
         roster = read_roster(entries, lesson, source)
         entries.clear()
-        students = [hand_in.student for hand_in in roster.hand_ins]
         sheet = Worksheet(options.moodle_worksheet) if options.moodle_worksheet else None
+        students = [hand_in.student for hand_in in roster.hand_ins]
         if not out.exists():  # A refusal then leaves no folder behind.
-            _check_imports(students, source, sheet, options)
+            _prepare(ClassRecord(), lesson, students, source, sheet, options)
         with folder.held(out):
             earlier_run = folder.earlier_run(out, lesson.id)
-            earlier = _earlier_class(students, options)
-            everyone = {student.key: student for student in [*(r.student for r in earlier.results), *students]}
-            _check_imports(list(everyone.values()), source, sheet, options)
+            upgrade(out, students, options.canvas_points)
+            earlier, students = _prepare(read_record(out), lesson, students, source, sheet, options)
+            hand_ins = [HandIn(student, own.files) for student, own in zip(students, roster.hand_ins, strict=True)]
+            roster.hand_ins.clear()
 
             seed = class_seed(earlier_run.seed if earlier_run and options.seed is None else options.seed)
             refusal = None if options.allow_uncontained else _uncontained
@@ -65,12 +72,12 @@ def grade(course: Course, name: str, source: Path, options: Options) -> bool:
             run = folder.Run(folder.FORMAT, lesson.id, seed, not engine.gaps, engine.gaps)
             folder.save_run(out, run)
             origin = Origin(one_line(str(source)), seed, digest(lesson_version(lesson)))
-            results, unchanged = _grade_batch(lesson, engine, origin, roster.hand_ins, out)
-            roster.hand_ins.clear()
+            results, batch = _grade_batch(lesson, engine, origin, hand_ins, out)
+            hand_ins.clear()
 
-            output = Output(out, lesson, earlier, results, sheet)
+            output = Output(out, lesson, earlier, results, origin, sheet)
             output.notes |= roster.notes
-            output.write(run, origin, unchanged)
+            output.write(run, origin, len(batch.unchanged), batch.code)
     return all(result.status != GRADER_ERROR for result in results)
 
 
@@ -82,21 +89,52 @@ def _check_imports(students: Sequence[Student], source: Path, sheet: Worksheet |
         match_participants(sheet, students)
 
 
-def _earlier_class(students: Sequence[Student], options: Options) -> ClassRecord:
-    """The Canvas options last until they are given again, so that a late batch gets the same column and scale."""
-    upgrade(options.out, students, options.canvas_points)
-    record = read_record(options.out)
-    return replace(
+def _prepare(
+    record: ClassRecord,
+    lesson: Lesson,
+    students: list[Student],
+    source: Path,
+    sheet: Worksheet | None,
+    options: Options,
+) -> tuple[ClassRecord, list[Student]]:
+    """The class so far and the new students, known by the roster. Whatever is to be refused is refused here.
+
+    An option lasts until it is given again, so that a late batch gets the same deadline, column and scale.
+    """
+    people = tuple(read_people(options.roster)) if options.roster else record.roster
+    earlier = [
+        result for result in record.results if result.student.layout != "roster" or result.student.person in people
+    ]
+    known = identify([*(result.student for result in earlier if result.student.layout != "roster"), *students], people)
+
+    def identified(student: Student) -> Student:
+        return student if student.layout == "roster" else replace(student, person=known.get(student.key))
+
+    record = replace(
         record,
+        results=[replace(result, student=identified(result.student)) for result in earlier],
+        manual=manual_parts(lesson),
+        deadline=deadline_from(options.due, options.late_penalty, record.deadline),
+        roster=people,
         canvas_assignment=options.canvas_assignment or record.canvas_assignment,
         canvas_points=options.canvas_points or record.canvas_points,
     )
+    students = list(map(identified, students))
+    everyone = list({one.key: one for one in [*(result.student for result in record.results), *students]}.values())
+    _check_imports(everyone, source, sheet, options)
+    read_adjustments(options.out / folder.ADJUSTMENTS, _one_for_each_person(everyone, people), record.manual)
+    return record, students
+
+
+def _one_for_each_person(students: list[Student], people: Sequence[Person]) -> list[Student]:
+    by_person = {person.key: absent_student(person) for person in people}
+    return list((by_person | {one.person.key if one.person else one.key: one for one in students}).values())
 
 
 def _grade_batch(
     lesson: Lesson, engine: Engine, origin: Origin, hand_ins: Sequence[HandIn], out: Path
-) -> tuple[list[StudentResult], int]:
-    """The results in the class's order, and how many of them an earlier run had already worked out."""
+) -> tuple[list[StudentResult], Batch]:
+    """The results in the class's order."""
     with open_journal(out / folder.JOURNAL, basis_of(lesson, origin.seed, engine.gaps)) as journal:
         batch = Batch(lesson, engine, journal, origin)
         with closing(batch.grade_all(hand_ins)) as finishing:
@@ -105,7 +143,7 @@ def _grade_batch(
             except KeyboardInterrupt:
                 summary.print_interrupted()
                 raise
-    return sorted(results, key=lambda result: result.student.order), len(batch.unchanged)
+    return sorted(results, key=lambda result: result.student.order), batch
 
 
 def _uncontained(gaps: str) -> str:

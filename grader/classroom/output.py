@@ -1,42 +1,71 @@
 """Writing a batch's results into the folder, beside the earlier students and whatever a person has typed there."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from checks.observation import Files
 from grader.classroom.lms.canvas.gradebook import canvas_table, has_canvas_id
 from grader.classroom.lms.moodle.grades import fill
 from grader.classroom.lms.moodle.worksheet import Worksheet
 from grader.classroom.results import folder, summary
+from grader.classroom.results.adjustments import blank_sheet
+from grader.classroom.results.code import write_code
 from grader.classroom.results.edits import EditedFile
-from grader.classroom.results.feedback import feedback_path, write_feedback
+from grader.classroom.results.feedback import feedback_path, with_file_names, write_feedback
 from grader.classroom.results.grades import grades_table, with_typed_score
 from grader.classroom.results.mistakes import common_mistakes
 from grader.classroom.results.page import report_page
 from grader.classroom.results.record import ClassRecord, is_outdated, join, save_record
-from grader.classroom.results.result import Origin, StudentResult, max_score
+from grader.classroom.results.result import Origin, StudentResult, max_score, missing
+from grader.classroom.results.settled import NO_TIME, NOT_ON_THE_ROSTER, ONLY_A_FLAG, TWICE, settle
 from grader.classroom.results.table import Table, last_written
+from grader.classroom.roster_file import absent_student
+from grader.classroom.student import Person
 from grader.course.model import Lesson
+from grader.grading import nothing_to_grade
 from grader.storage import write_atomically
+
+_ABSENT = "Nothing was handed in."
+_HEADINGS = {
+    NO_TIME: "The source has no time for these, so --due does not apply",
+    ONLY_A_FLAG: "Marked late, but with no time, so not penalised. Decide in adjustments.csv",
+    NOT_ON_THE_ROSTER: "Not on the roster, or not told from a namesake there",
+    TWICE: "Two submissions are the same person's",
+}
 
 
 class Output:
     """Construction reads every file that a person may have edited, so a refusal comes before anything is written."""
 
     def __init__(
-        self, out: Path, lesson: Lesson, earlier: ClassRecord, batch: Sequence[StudentResult], sheet: Worksheet | None
+        self,
+        out: Path,
+        lesson: Lesson,
+        earlier: ClassRecord,
+        batch: Sequence[StudentResult],
+        origin: Origin,
+        sheet: Worksheet | None,
     ) -> None:
         self.out, self.lesson = out, lesson
-        results, self.notes = join(earlier.results, batch)
+        results, self.notes, self.graded = join(earlier.results, batch)
+        self.in_batch = {*self.graded, *(result.student.key for result in batch)}
         earlier.results.clear()  # Those that were replaced would double a large class's memory.
-        grades = EditedFile(out / folder.GRADES, grades_table(results, lesson.step_of))
+        results = self._with_the_absent(results, earlier.roster, origin)
+        settled = settle(out, replace(earlier, results=results))
+        grades = EditedFile(out / folder.GRADES, grades_table(settled, lesson.step_of))
         self.files = [grades]
-        self.record = replace(earlier, results=self._without_removed(results, batch, grades))
+        self.record = replace(earlier, results=self._without_removed(results, grades))
         self.typed = grades.typed
-        self.results = [with_typed_score(r, self.typed.get(r.student.key, {})) for r in self.record.results]
+        staying = (result for result in settled if result.student.key in grades.fresh.rows)
+        self.results = [with_typed_score(r, self.typed.get(r.student.key, {})) for r in staying]
+        self._note_what_needs_a_person()
         self.notes["Typed scores below 0 or above the maximum"] = [
-            f"{r.student.name} {r.score}" for r in self.results if r.score and not 0 <= r.score <= r.max_score
+            f"{r.student.name} {r.score}"
+            for r in self.results
+            if r.score and not 0 <= r.score <= r.max_score and "score" in self.typed.get(r.student.key, ())
         ]
         self._add_canvas()
         if sheet:
@@ -45,8 +74,13 @@ class Output:
             self.record = replace(self.record, moodle_grades=filled.given)
             self.notes |= filled.notes
 
-    def write(self, run: folder.Run, origin: Origin, unchanged: int) -> None:
+    def write(self, run: folder.Run, origin: Origin, unchanged: int, code: dict[str, Files]) -> None:
+        """`code` is what was graded, by the key that its student has in the batch."""
         out = self.out
+        graded = (result for result in self.results if result.student.key in self.graded)
+        write_code(out / folder.CODE, ((r, code.pop(self.graded[r.student.key], {})) for r in graded))
+        if self.record.manual and not os.path.lexists(out / folder.ADJUSTMENTS):
+            write_atomically(out / folder.ADJUSTMENTS, blank_sheet(self.record.manual))
         save_record(out, self.record)
         for file in self.files:
             self.notes[f"Kept what was typed into {file.path.name}"] = file.write()
@@ -58,23 +92,52 @@ class Output:
         self.notes["Left from an earlier run, and not updated"] = [
             name for name in (folder.CANVAS, folder.MOODLE) if out / name not in written and (out / name).exists()
         ]
-        remarks = {key: ["set by hand"] for key, cells in self.typed.items() if "score" in cells}
-        most = max_score(self.lesson)
-        for result in self.results:
-            if is_outdated(result, origin, most):
-                remarks.setdefault(result.student.key, []).append("outdated")
-                heading = f"Graded before the lesson or the seed changed, so grade {result.origin.source} again"
-                self.notes.setdefault(heading, []).append(result.student.name)
+        self._mark_the_outdated(origin)
+        remarks = {result.student.key: result.remarks for result in self.results}
         mistakes = common_mistakes(self.results)
         write_atomically(out / folder.REPORT, report_page(self.lesson, run, self.results, mistakes, remarks))
         summary.print_class(run, self.results, mistakes, unchanged)
         summary.print_notes(self.notes, [*written, out / folder.REPORT, out / folder.FEEDBACK])
 
-    def _without_removed(
-        self, results: list[StudentResult], batch: Sequence[StudentResult], grades: EditedFile
+    def _with_the_absent(
+        self, results: list[StudentResult], roster: Sequence[Person], origin: Origin
     ) -> list[StudentResult]:
+        """Everyone on the roster has a row. Those who handed in nothing are made anew, as the lesson is now."""
+        if not roster:
+            return results
+        files = {result.student.key: result.feedback_file for result in results}
+        present = [result for result in results if result.student.layout != "roster"]
+        known = {result.student.person.key for result in present if result.student.person}
+        report = nothing_to_grade(self.lesson, _ABSENT)
+        absent = [absent_student(person) for person in roster if person.key not in known]
+        self.notes["On the roster, and handed in nothing"] = [student.name for student in absent]
+        for student in absent:
+            result = missing(self.lesson, student, origin, report, _ABSENT)
+            present.append(replace(result, feedback_file=files.get(student.key, "")))
+        return with_file_names(sorted(present, key=lambda result: result.student.order))
+
+    def _note_what_needs_a_person(self) -> None:
+        for result in self.results:
+            for reason in (*result.needs, *{NO_TIME}.intersection(result.remarks)):
+                self.notes.setdefault(_HEADINGS.get(reason, reason[:1].upper() + reason[1:]), []).append(
+                    result.student.shown_name
+                )
+        if self.record.deadline is None:
+            extended = [result.student.shown_name for result in self.results if "extension" in result.remarks]
+            self.notes["An extension has no effect without --due"] = extended
+
+    def _mark_the_outdated(self, origin: Origin) -> None:
+        most = max_score(self.lesson)
+        for position, stored in enumerate(self.record.results):
+            if is_outdated(stored, origin, most):
+                result = self.results[position]
+                self.results[position] = replace(result, remarks=(*result.remarks, "outdated"))
+                heading = f"Graded before the lesson or the seed changed, so grade {result.origin.source} again"
+                self.notes.setdefault(heading, []).append(result.student.name)
+
+    def _without_removed(self, results: list[StudentResult], grades: EditedFile) -> list[StudentResult]:
         """A student leaves once their row and their feedback are both deleted. A row alone is easily lost."""
-        staying = grades.present.union(result.student.key for result in batch)
+        staying = grades.present | self.in_batch
         feedback = self.out / folder.FEEDBACK
         removed = [
             result

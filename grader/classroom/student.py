@@ -37,6 +37,13 @@ class Student(Struct, frozen=True, omit_defaults=True):
     submitted: datetime | None = None  # where the source tells. One without a zone is read in the deadline's
     person: Person | None = None  # who this is in the roster
 
+    def is_earlier_than(self, other: "Student") -> bool:
+        """Whether the sources show this hand-in to be the earlier of the two."""
+        own, others = self.submitted, other.submitted
+        if own and others and (own.tzinfo is None) == (others.tzinfo is None) and self.layout != "GitHub":
+            return own < others
+        return 0 < self.upload < other.upload
+
     @property
     def shown_name(self) -> str:
         return self.person.name if self.person else self.name

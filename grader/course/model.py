@@ -9,6 +9,7 @@ from msgspec import Meta, Struct, field
 
 from checks.base import Check, File, doc
 from checks.kinds import KINDS
+from checks.kinds.manual import ManualCheck
 from checks.observation import Files
 from grader.course.lesson_files import DataFiles
 
@@ -87,6 +88,10 @@ class Step(Part, frozen=True, kw_only=True):
     plot: Annotated[Plot | None, doc("Drawn from the student's own code.")] = None
     checks: Annotated[tuple[AnyCheck, ...], doc("What must hold when the step is done.")] = ()
 
+    @property
+    def automatic_checks(self) -> tuple[Check, ...]:
+        return tuple(check for check in self.checks if not isinstance(check, ManualCheck))
+
 
 class Spec(Part, frozen=True, kw_only=True):
     """The contents of lesson.yaml."""
@@ -119,6 +124,11 @@ class Lesson(Struct, frozen=True, kw_only=True):
     private_data: DataFiles = {}  # the same for `private`
     borrowed: dict[str, str] = {}  # each file that the student wrote in an earlier lesson, and that lesson's id
     models: Files = {}  # the model answers for those. A students' edition has none
+
+    def manual_checks(self) -> list[tuple[int, ManualCheck]]:
+        """Each with its step's number. They are not among `checks`."""
+        steps = enumerate(self.spec.steps, 1)
+        return [(number, check) for number, step in steps for check in step.checks if isinstance(check, ManualCheck)]
 
     def starter_names(self) -> set[str]:
         return {*self.starter, *self.data}

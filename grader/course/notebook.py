@@ -29,11 +29,18 @@ class _Notebook(Struct):
 
 def code_cells(data: bytes) -> dict[int, str]:
     """By their number among all the cells. Raises ValueError when the data is not a notebook."""
+    return {number: "".join(cell.source) for number, cell in enumerate(_cells(data), 1) if cell.cell_type == "code"}
+
+
+def text_cells(data: bytes) -> list[str]:
+    return ["".join(cell.source).strip() for cell in _cells(data) if cell.cell_type != "code"]
+
+
+def _cells(data: bytes) -> list[_StoredCell]:
     try:
-        cells = msgspec.json.decode(data.decode("utf-8-sig"), type=_Notebook).cells
+        return msgspec.json.decode(data.decode("utf-8-sig"), type=_Notebook).cells
     except (msgspec.DecodeError, RecursionError) as error:
         raise ValueError(str(error)) from error
-    return {number: "".join(cell.source) for number, cell in enumerate(cells, 1) if cell.cell_type == "code"}
 
 
 def from_cells(cells: dict[int, str]) -> bytes:

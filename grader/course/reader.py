@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from checks.base import Check, RunningCheck, is_outside
+from checks.kinds.manual import ManualCheck
 from checks.kinds.output import OutputCheck
 from checks.kinds.own_tests import OwnTestsCheck
 from checks.kinds.suite import SuiteCheck
@@ -48,13 +49,13 @@ def read_lesson(folder: Path) -> Lesson:
     used = read_uses(folder, entries, {*starter, *data}, is_edition=recorded is not None)
     starter |= used.given
     spec = _Linker(path, root, starter, solution, editable).link(spec)
-    checks = tuple(check for step in spec.steps for check in step.checks)
+    checks = tuple(check for step in spec.steps for check in step.automatic_checks)
     return Lesson(
         id=folder.name,
         folder=folder,
         spec=spec,
         checks=recording.current_checks(recorded, folder, checks) if recorded else checks,
-        step_of=tuple(number for number, step in enumerate(spec.steps, 1) for _ in step.checks),
+        step_of=tuple(number for number, step in enumerate(spec.steps, 1) for _ in step.automatic_checks),
         starter=starter,
         editable=editable,
         solution=solution,
@@ -106,7 +107,7 @@ class _Linker:
         return LessonError(f"{self.path}:{line}: {message}")
 
     def link(self, spec: Spec) -> Spec:
-        if not any(step.checks for step in spec.steps):
+        if not any(step.automatic_checks for step in spec.steps):
             raise self.fault(self.root.lines["steps"], "The lesson has no checks. Add `checks` to a step.")
         for position, text in enumerate(spec.harmless):
             if not text or not any(text.encode() in source for source in self.solution.values()):
@@ -116,6 +117,11 @@ class _Linker:
             if not _is_requirement(name):
                 line = self.root["requires"].lines[position]
                 raise self.fault(line, f"{name!r} is not a library's name. Write it as for pip: pandas, or pandas>=2.")
+        names = ["student", "score", "extra", "due", "comment"]
+        for check in (check for step in spec.steps for check in step.checks if isinstance(check, ManualCheck)):
+            if check.name.casefold() in names:
+                raise self.fault(check.line, f"adjustments.csv has a column `{check.name}`. Give this another `title`.")
+            names.append(check.name.casefold())
         has_own_tests = any(isinstance(check, OwnTestsCheck) for step in spec.steps for check in step.checks)
         editable = self.starter | self.solution if has_own_tests else self.solution
         self.mistakes = tuple(self.edit(edit, editable) for edit in spec.mistakes)
@@ -157,6 +163,8 @@ class _Linker:
         return self.with_file(plot)
 
     def check(self, check: Check, node: Any) -> Check:
+        if isinstance(check, ManualCheck):
+            check = replace(check, file=check.file or self.editable[0])
         if isinstance(check, OutputCheck):
             check = replace(check, output=_script_name(check.output))
         if isinstance(check, RunningCheck) and isinstance(script := check.probe(), RunScript):

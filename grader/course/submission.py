@@ -25,6 +25,7 @@ class Submission(Struct, frozen=True):
     origins: dict[str, str] = {}  # the name that each of the lesson's was handed in under; none for a missing one
     notes: tuple[str, ...] = ()  # on files that were expected and are missing, or are there and are not graded
     remarks: tuple[str, ...] = ()  # for the student, whatever the verdict
+    prose: dict[str, str] = {}  # by file, what there is to read for a manual check
 
     def code(self) -> Files:
         """The lesson's files and the modules that they import."""
@@ -87,7 +88,19 @@ def assemble(lesson: Lesson, found: Iterable[Found], *, exact: bool = False, cho
         name: name if "/" in name and file.path.endswith(name) else posixpath.basename(file.path)
         for name, file in picked.items()
     }
-    return Submission(files, origins, tuple(notes))
+    return Submission(files, origins, tuple(notes), prose=_prose(lesson, picked, files))
+
+
+def _prose(lesson: Lesson, picked: dict[str, Found], files: Files) -> dict[str, str]:
+    names = sorted({check.file for _, check in lesson.manual_checks()} & picked.keys())
+    if not names:
+        return {}
+    from grader.course.prose import prose_in
+
+    return {
+        name: prose_in(picked[name].read(), files[name], lesson.starter[name], lesson.notebooks.get(name, b""))
+        for name in names
+    }
 
 
 def _own_tree(lesson: Lesson, work: Files, beside: dict[str, Found], *, only_named: bool) -> Files:

@@ -9,13 +9,13 @@ from threading import Thread
 
 import click
 
-from checks.text import visible
+from checks.text import counted, visible
 from grader.course.found import Unusable
 from grader.course.model import Lesson
 from grader.course.reader import read_lesson
 from grader.course.submission import Submission, from_path
 from grader.grading import grade, nothing_to_grade
-from grader.judge.report import Report
+from grader.judge.report import Report, tidy
 from grader.sandbox.sandbox import Sandbox
 from grader.student.finding import find_work
 from grader.student.workspace import Workspace
@@ -64,6 +64,12 @@ def _check_in_workspace(workspace: Workspace, lesson_id: str, as_json: bool) -> 
     return status
 
 
+def _left_to_a_person(lesson: Lesson) -> list[str]:
+    return [
+        f"A person marks this, for {counted(tidy(c.points), 'point')}: {c.manual}" for _, c in lesson.manual_checks()
+    ]
+
+
 def _print_notes(notes: list[str]) -> None:
     for note in notes:
         click.echo(typable(visible(note, 4000)), err=True)
@@ -98,7 +104,7 @@ def _grade(
             from grader.terminal.report import print_failure
 
             print_failure(lesson, report, report.feedback, advice)
-        for note in () if as_json else report.notes:
+        for note in () if as_json else (*report.notes, *_left_to_a_person(lesson)):
             click.echo(typable(visible(f"  {note}")))
     if report.feedback and report.feedback.obstacle == "lesson":
         return 2

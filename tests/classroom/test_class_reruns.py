@@ -173,7 +173,7 @@ def test_results_of_format_1_open_whole_for_a_late_batch_and_a_regrade(format_1)
     before = table(format_1 / "out" / "grades.csv")
     done = grade(format_1, download(format_1, {"studente_15_905_work.py": RIGHT}))
     run = json.loads((format_1 / "out" / "run.json").read_text())
-    assert (run["format"], run["seed"]) == (2, 1995039263)
+    assert (run["format"], run["seed"]) == (3, 1995039263)
     assert table(format_1 / "out" / "grades.csv")[:5] == before
     assert "grades.csv: studentb score 1.5 (otherwise 0) Wrote" in said(done)
     assert [row[3] for row in canvas(format_1)] == ["Week 3 (42)", "10", "5", "3.33", "0", "10"]

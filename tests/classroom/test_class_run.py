@@ -145,7 +145,7 @@ def test_a_students_edition_is_refused(tmp_path):
     ("name", "content", "said"),
     [
         ("grades.csv", "my own marks", "was not written by learn"),
-        ("run.json", '{"format": 3}', "newer version"),
+        ("run.json", '{"format": 99}', "newer version"),
         ("run.json", '{"form', "is damaged"),
         ("run.json", '{"format":1,"lesson":"other","seed":1,"contained":true,"gaps":[]}', "results of other"),
     ],

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from grader.errors import LearnError
 from grader.storage import write_atomically
 
-FORMAT = 2
+FORMAT = 3
 RUN, JOURNAL, CLASS, FEEDBACK = "run.json", ".journal.jsonl", ".class.json", "feedback"
 GRADES, REPORT, CANVAS, MOODLE = "grades.csv", "report.html", "canvas.csv", "moodle.csv"
 CODE, ADJUSTMENTS = "code", "adjustments.csv"

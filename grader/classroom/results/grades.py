@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from grader.classroom.results.result import StudentResult
 from grader.classroom.results.table import Row, Table
 from grader.classroom.spreadsheet import inert, number_in
+from grader.classroom.student import Person
 from grader.judge.report import tidy
 
 _LATE = {None: "", True: "yes", False: "no"}
@@ -26,9 +27,15 @@ def with_typed_score(result: StudentResult, typed: Row) -> StudentResult:
     """The result with the score that a person gave it. One that is blank or not a number is no score."""
     if "score" not in typed:
         return result
+    remarks = tuple(dict.fromkeys((*result.remarks, "set by hand")))
     if (score := number_in(typed["score"])) is None:
-        return replace(result, score=None, diagnosis=f"The score in grades.csv is {typed['score']!r}, not a number.")
-    return replace(result, score=tidy(score))
+        return replace(
+            result,
+            score=None,
+            diagnosis=f"The score in grades.csv is {typed['score']!r}, not a number.",
+            remarks=remarks,
+        )
+    return replace(result, score=tidy(score), needs=(), remarks=remarks)
 
 
 def points_cell(points: float | None) -> str:
@@ -37,10 +44,11 @@ def points_cell(points: float | None) -> str:
 
 def _row(result: StudentResult, step_columns: dict[int, str]) -> Row:
     student = result.student
+    person = student.person or Person("")
     return {
-        "student": inert(student.name),
-        "id": inert(student.id),
-        "email": inert(student.email),
+        "student": inert(student.shown_name),
+        "id": inert(person.id or student.id),
+        "email": inert(student.email or person.email),
         "score": points_cell(result.score),
         "max_score": points_cell(result.max_score),
         "status": result.status,

@@ -7,9 +7,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.classroom.deadline import Deadline
 from grader.classroom.results import folder
 from grader.classroom.results.feedback import with_file_names
 from grader.classroom.results.result import ManualPart, Origin, StudentResult
+from grader.classroom.student import Person
 from grader.errors import LearnError
 from grader.storage import write_atomically
 
@@ -17,6 +19,8 @@ from grader.storage import write_atomically
 class ClassRecord(Struct, frozen=True, kw_only=True):
     results: list[StudentResult] = []  # as learn gave them, without what a person has typed
     manual: tuple[ManualPart, ...] = ()
+    deadline: Deadline | None = None
+    roster: tuple[Person, ...] = ()
     canvas_assignment: str | None = None
     canvas_points: float | None = None
     moodle_grades: dict[str, list[float]] = {}  # by participant id, the grades from learn that Moodle may now hold
@@ -38,14 +42,21 @@ def save_record(out: Path, record: ClassRecord) -> None:
 
 def join(
     earlier: Sequence[StudentResult], batch: Sequence[StudentResult]
-) -> tuple[list[StudentResult], dict[str, list[str]]]:
-    """The whole class in order, and notes for the summary on what the batch did to the earlier students."""
+) -> tuple[list[StudentResult], dict[str, list[str]], dict[str, str]]:
+    """The whole class in order, notes for the summary, and for each new result, the key that it had in the batch."""
     others = {result.student.key: result for result in earlier}
     results, changed, spared, superseded = [], [], [], []
+    in_batch = {result.student.key for result in batch}
+    elsewhere = {r.student.person.key: key for key, r in others.items() if r.student.person and key not in in_batch}
+    taken = {}
     for new in batch:
+        own_key = new.student.key
+        if new.student.key not in others and new.student.person and new.student.person.key in elsewhere:
+            new = _as_the_same_student(new, others, elsewhere.pop(new.student.person.key))
         if not (old := others.pop(new.student.key, None)):
             results.append(new)
-        elif 0 < new.student.upload < old.student.upload:
+            taken[own_key] = own_key
+        elif new.student.is_earlier_than(old.student):
             results.append(old)
             superseded.append(new.student.name)
         elif new.status in ("missing", "unreadable") and old.status in ("passed", "failed"):
@@ -54,15 +65,27 @@ def join(
         else:
             student = replace(new.student, email=new.student.email or old.student.email)
             results.append(replace(new, student=student, feedback_file=old.feedback_file))
-            if old.score is not None and new.score != old.score:
+            taken[student.key] = own_key
+            if old.score is not None and old.student.layout != "roster" and new.score != old.score:
                 changed.append(f"{student.name} {old.score:g} to {'blank' if new.score is None else new.score}")
     notes = {
         "Scores that changed": changed,
         "Nothing to grade this time, so the earlier result stands": spared,
         "An earlier run had a later submission, whose result stands": superseded,
-        "Not in this source, and kept from an earlier run": [result.student.name for result in others.values()],
+        "Not in this source, and kept from an earlier run": [
+            result.student.name for result in others.values() if result.student.layout != "roster"
+        ],
     }
-    return with_file_names(sorted([*results, *others.values()], key=lambda result: result.student.order)), notes
+    return with_file_names(sorted([*results, *others.values()], key=lambda result: result.student.order)), notes, taken
+
+
+def _as_the_same_student(new: StudentResult, others: dict[str, StudentResult], key: str) -> StudentResult:
+    """One person's work from another source. They keep the identity that an LMS knows them by."""
+    old = others[key].student
+    if old.layout == "roster" or (old.layout == "plain" and new.student.layout != "plain"):
+        others[new.student.key] = others.pop(key)
+        return new
+    return replace(new, student=replace(old, late=new.student.late, submitted=new.student.submitted))
 
 
 def is_outdated(result: StudentResult, now: Origin, max_score: float) -> bool:

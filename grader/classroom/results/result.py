@@ -10,7 +10,7 @@ from grader.course.model import Lesson
 from grader.course.submission import Submission
 from grader.judge.report import Feedback, Report, tidy
 
-GRADER_ERROR = "grader_error"
+GRADER_ERROR, PENDING = "grader_error", "pending"
 _CODE_LINES = 25
 
 
@@ -79,8 +79,13 @@ def max_score(lesson: Lesson) -> float:
     return tidy(sum(check.points for check in lesson.checks))
 
 
+def manual_parts(lesson: Lesson) -> tuple[ManualPart, ...]:
+    return tuple(ManualPart(check.name, check.manual, check.points, step) for step, check in lesson.manual_checks())
+
+
 def graded(lesson: Lesson, student: Student, origin: Origin, report: Report, submission: Submission) -> StudentResult:
     to_fix, steps = report.feedback, sorted(set(lesson.step_of))
+    written = {check.name: submission.prose.get(check.file, "") for _, check in lesson.manual_checks()}
     if to_fix and report.score is None:
         return StudentResult(
             student=student,
@@ -89,6 +94,8 @@ def graded(lesson: Lesson, student: Student, origin: Origin, report: Report, sub
             max_score=report.max_score,
             diagnosis=to_fix.summary,
             feedback=report_text(report),
+            place=to_fix.place,
+            written=written,
         )
     if report.passed:
         status = "passed"
@@ -107,6 +114,8 @@ def graded(lesson: Lesson, student: Student, origin: Origin, report: Report, sub
         diagnosis=(to_fix.diagnosis or "") if to_fix else "",
         mistake=_mistake(lesson, to_fix, submission) if to_fix else None,
         feedback=report_text(report),
+        place=to_fix.place if to_fix else None,
+        written=written,
     )
 
 

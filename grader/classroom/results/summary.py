@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.classroom.intake.listing import one_line
 from grader.classroom.results.folder import Run
 from grader.classroom.results.mistakes import CommonMistake
-from grader.classroom.results.result import GRADER_ERROR, StudentResult
+from grader.classroom.results.result import GRADER_ERROR, PENDING, StudentResult
 from grader.terminal.console import plain, say
 
 _MISTAKES_SHOWN = 3
@@ -29,7 +29,7 @@ def print_class(run: Run, results: Sequence[StudentResult], mistakes: Sequence[C
             if not common.mistake.is_explained:
                 title = f"No diagnosis, but alike: {title}"
             say(f"{len(common.members):6}  {one_line(title)}")
-    if ungraded := [result for result in results if result.score is None]:
+    if ungraded := [result for result in results if result.score is None and result.status != PENDING]:
         ungraded.sort(key=lambda result: result.status != GRADER_ERROR)
         lines = _first([f"{result.student.name}: {result.diagnosis or result.status}" for result in ungraded])
         say("", plain("Without a score", "yellow"), *(plain(f"  {line}") for line in lines))

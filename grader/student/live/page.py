@@ -107,6 +107,7 @@ class Page:
         if is_last:
             waiting = next(check.step for check in report.checks if check.status != "passed")
             return verdict("not_started", f"Step {waiting} is not finished yet.", room)
-        if not self.step.checks:
-            return hanging(Text("  "), inline("There is nothing to check in this step.", "dim"), room)
+        if not self.step.automatic_checks:
+            words = "A person marks this step." if self.step.checks else "There is nothing to check in this step."
+            return hanging(Text("  "), inline(words, "dim"), room)
         return verdict("passed", "This step passes.", room)

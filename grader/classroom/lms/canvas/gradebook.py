@@ -9,8 +9,15 @@ from grader.classroom.spreadsheet import inert
 from grader.classroom.student import Student
 
 
+def canvas_id(student: Student) -> str:
+    """From Canvas's download, or from a roster that Canvas exported."""
+    if student.layout == "Canvas" and student.id:
+        return student.id
+    return student.person.canvas_id if student.person else ""
+
+
 def has_canvas_id(student: Student) -> bool:
-    return student.layout == "Canvas" and bool(student.id)
+    return bool(canvas_id(student))
 
 
 def canvas_table(results: Sequence[StudentResult], assignment: str, points: float | None) -> Table:
@@ -18,8 +25,8 @@ def canvas_table(results: Sequence[StudentResult], assignment: str, points: floa
     rows = {}
     for result in results:
         student = result.student
-        if result.score is not None and has_canvas_id(student):
+        if result.score is not None and (id := canvas_id(student)):
             score = points_cell(result.score if points is None else result.scaled(points))
-            rows[student.id] = {"student": inert(student.name), "id": student.id, "section": "", "score": score}
+            rows[id] = {"student": inert(student.shown_name), "id": inert(id), "section": "", "score": score}
     labels = {"student": "Student", "id": "ID", "section": "Section", "score": assignment}
     return Table(labels, rows, identifying=("id", "student"), called="student")

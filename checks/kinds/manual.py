@@ -1,0 +1,14 @@
+"""`manual`: points that a person gives. Nothing runs, and no verdict waits for it."""
+
+from typing import Annotated
+
+from checks.base import Check, doc
+
+
+class ManualCheck(Check, frozen=True, kw_only=True, tag="manual"):
+    manual: Annotated[str, doc("What a person is to mark.")]
+
+    @property
+    def name(self) -> str:
+        """Its column in adjustments.csv."""
+        return " ".join((self.title or self.manual).split())

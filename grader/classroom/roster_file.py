@@ -1,0 +1,86 @@
+"""The instructor's list of the class, which gives each student one identity across sources."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.classroom.intake.listing import one_line
+from grader.classroom.names import Directory, folded_words
+from grader.classroom.spreadsheet import read_sheet
+from grader.classroom.student import Person, Student
+from grader.errors import LearnError
+
+# Labels without their spaces and signs, the likeliest first.
+_NAME = ("name", "fullname", "student", "studentname")
+_GIVEN, _SURNAME = ("firstname", "givenname"), ("lastname", "surname", "familyname")
+_ID = ("sisuserid", "studentid", "sid", "idnumber", "id", "identifier")
+_EMAIL = ("email", "emailaddress")
+_ALIASES = ("sisloginid", "username", "login", "github", "githubusername", "canvasid", "alias", *_ID)
+_ADVICE = "Give it a header with `name`, and `id`, `email` or `github` where you have them."
+
+
+def _label(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold())
+
+
+def read_people(path: Path) -> list[Person]:
+    """A plain list, or the class as Canvas, Moodle, Gradescope or GitHub Classroom exports it."""
+    known = {*_NAME, *_GIVEN, *_SURNAME, *_EMAIL, *_ALIASES}
+    sheet = read_sheet(path, lambda row: not known.isdisjoint(map(_label, row)), _ADVICE)
+    people: dict[str, Person] = {}
+    for line, cells in sheet.rows.items():
+        person = _person(
+            {_label(label): one_line(cell.strip()) for label, cell in zip(sheet.header, cells, strict=True)}
+        )
+        if not person.name or folded_words(person.name) == ("points", "possible"):  # Canvas's second row
+            continue
+        if people.setdefault(person.key, person) != person:
+            raise LearnError(f"{path}:{line}: {person.id or person.email or person.name} is listed twice.")
+    if not people:
+        raise LearnError(f"{path} lists nobody. {_ADVICE}")
+    return list(people.values())
+
+
+def _person(row: dict[str, str]) -> Person:
+    def first(labels: tuple[str, ...]) -> str:
+        return next(filter(None, map(row.get, labels)), "")
+
+    id, email = first(_ID), first(_EMAIL)
+    aliases = tuple(dict.fromkeys(row[label] for label in _ALIASES if row.get(label) not in (None, "", id)))
+    name = first(_NAME) or f"{first(_GIVEN)} {first(_SURNAME)}".strip() or id or email or "".join(aliases[:1])
+    is_from_canvas = {"student", "id", "section"} <= row.keys()
+    return Person(name, id, email, row["id"] if is_from_canvas else row.get("canvasid", ""), aliases)
+
+
+def absent_student(person: Person) -> Student:
+    """Stands for a person who has handed in nothing."""
+    return Student("roster", person.key, person.name, person=person)
+
+
+def identify(students: Sequence[Student], people: Sequence[Person]) -> dict[str, Person]:
+    """By the student's key, for those whom exactly one person fits."""
+    directory = Directory[Person]()
+    for person in people:
+        ids = person.id, person.email, person.email.partition("@")[0], *person.aliases
+        directory.add(person.key, person, [person.name], ids)
+    by_canvas_id = {person.canvas_id: person for person in people if person.canvas_id}
+    found = {}
+    for student in students:
+        if student.layout == "Canvas" and student.id and by_canvas_id:
+            fitting = [by_canvas_id[student.id]] if student.id in by_canvas_id else []
+        else:
+            fitting = _fitting(student, directory)
+        if len(fitting) == 1:
+            found[student.key] = fitting[0]
+    return found
+
+
+def _fitting(student: Student, directory: Directory[Person]) -> list[Person]:
+    named, numbered = directory.named(student.name), directory.with_id(student.id)
+    if by_email := directory.with_id(student.email):
+        return by_email
+    if student.layout == "Moodle":
+        return named  # Its number is the assignment's own, and could equal anybody's id.
+    if student.layout == "Canvas":  # So could Canvas's, where the roster does not say that it has them.
+        return [person for person in named if person in numbered] or named
+    return numbered or directory.with_id(student.name) or named

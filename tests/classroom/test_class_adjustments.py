@@ -1,0 +1,107 @@
+"""What a person decides: adjustments.csv, manual marks, the deadline and the roster."""
+
+import json
+import shutil
+
+from batches import notebook
+from classes import LESSON, RIGHT, SQUARES, columns, doubling_course, feedback, grade, said
+from support import ROOT, learn, write
+
+WRITTEN = LESSON.replace("mistakes:", "      - {manual: Why it doubles, title: Essay, points: 2}\nmistakes:")
+CLASS = {"Élève Un/work.py": RIGHT, "student-b/work.py": SQUARES, "student-c/work.py": RIGHT}
+CLEAN = "student,score,extra,comment,Essay\nÉlève Un,,0.5,Well put,1.5\nstudent-b,2,,,\n"
+SAVED = {
+    "with semicolons": "\ufeffWeek 3\r\n;;;;\r\nStudent;Score;EXTRA;Comment;essay ;Notes\r\n"
+    "UN, eleve;;0,5;Well put;1,5;seen\r\n;;;;\r\nstudent-b;2,0;;;\r\n",
+    "on several rows": "student\textra\tEssay\tscore\tcomment\nÉlève Un\t1\t\t\tWell put\n"
+    "Élève Un\t-0.5\t1.5\nstudent-b\t\t\t2\n",
+}
+REFUSED = {
+    "student,score\nstudent-a,1\n": ":2: student-a is nobody in this class. Did you mean",
+    "student,score\n\nstudent-b,one\n": ":3: `score` is 'one'",
+    "student,Essay\nstudent-b,3\n": ":2: `Essay` is 3, and it has to be from 0 to 2",
+    "student,score\nstudent-b,1\nSTUDENT-B,2\n": ":3: An earlier row",
+    "student,due\nstudent-b,3/4/2027\n": "either way round",
+    "student,score\n,1\n": ":2: This row names no student",
+    "student,extar\nstudent-b,1\n": "`extar` is not known",
+}
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_decisions_reach_grades_and_feedback_however_the_file_was_saved(tmp_path):
+    doubling_course(tmp_path, WRITTEN)
+    assert "To mark: Essay" in said(grade(tmp_path, write(tmp_path / "class", CLASS)))
+    assert set(columns(tmp_path, "score", "max_score", "status")) == {("", "5", "pending")}
+    assert (tmp_path / "out/adjustments.csv").read_text().split() == ["student,score,extra,due,comment,Essay"]
+    for text in CLEAN, *SAVED.values():
+        write(tmp_path / "out", {"adjustments.csv": text})
+        grade(tmp_path, "class")
+        assert columns(tmp_path, "score", "status") == [("2", "failed"), ("", "pending"), ("5", "passed")], text
+        assert (tmp_path / "out/adjustments.csv").read_bytes() == text.encode()
+        told = feedback(tmp_path, "Élève Un")
+        assert "5 of 5 points\n\nThe checks: 3 of 3\nEssay: 1.5 of 2\nExtra: +0.5" in told and "Well put" in told
+    assert "pending, and is not a zero" in feedback(tmp_path, "student-c")
+
+    write(tmp_path / "class", {"student-b/work.py": RIGHT})
+    for text, words in REFUSED.items():
+        before = contents(write(tmp_path / "out", {"adjustments.csv": text}))
+        assert words in grade(tmp_path, "class", status=2).stderr and contents(tmp_path / "out") == before, text
+
+
+def test_a_check_does_not_wait_for_a_person_and_an_edition_keeps_the_question(tmp_path):
+    assert learn("--course", doubling_course(tmp_path, WRITTEN), "publish", "--out", "e", cwd=tmp_path).returncode == 0
+    done = learn("--course", "e", "check", "1", write(tmp_path / "mine", {"work.py": RIGHT}), cwd=tmp_path)
+    assert done.returncode == 0 and "A person marks this, for 2 points: Why it doubles" in done.stdout
+
+
+def test_code_holds_what_was_graded_and_a_notebooks_answer_is_kept(tmp_path):
+    doubling_course(tmp_path, WRITTEN)
+    files = {"a/work.py": "from helper import double", "a/helper.py": RIGHT, "a/notes.txt": "x"}
+    grade(tmp_path, write(tmp_path / "class", files | notebook(RIGHT, name="b/work.ipynb")))
+    code = tmp_path / "out/code"
+    assert sorted(path.relative_to(code).as_posix() for path in contents(code)) == [
+        "a/helper.py",
+        "a/work.py",
+        "b/work.py",
+    ]
+    assert RIGHT in (code / "b/work.py").read_text()
+    assert json.loads((tmp_path / "out/.class.json").read_text())["results"][1]["written"] == {"Essay": "# Lab"}
+    grade(tmp_path, write(tmp_path / "submissions", {"a/work.py": SQUARES}))
+    assert list(contents(code / "a").values()) == [SQUARES.encode()]
+
+
+def test_the_roster_shows_who_is_absent_and_joins_sources(tmp_path):
+    roster = 'Student,ID,SIS User ID,Section\n  Points Possible,,,\n"A, Student",11,s1,x\n"B, Student",12,s2,x\n'
+    write(tmp_path, {"roster.csv": roster + '"C, Student",13,s3,x\n'})
+    first = {"astudent_11_901_work.py": SQUARES, "guest_99_902_work.py": RIGHT}
+    told = said(grade(tmp_path, write(tmp_path / "first", first), "--roster", "roster.csv"))
+    assert "handed in nothing: B, Student, C, Student" in told and "Not on the roster" in told
+    grade(tmp_path, write(tmp_path / "late", {"Student A/work.py": RIGHT, "s2/work.py": RIGHT}))
+    assert sorted(columns(tmp_path, "student", "id", "score", "status")) == [
+        ("A, Student", "s1", "3", "passed"),
+        ("B, Student", "s2", "3", "passed"),
+        ("C, Student", "s3", "0", "missing"),
+        ("guest", "99", "3", "passed"),
+    ]
+    imported = (tmp_path / "out/canvas.csv").read_text()
+    assert all(f",{id},,{score}" in imported for id, score in [(11, 3), (12, 3), (13, 0)])
+
+
+def test_lateness_is_never_guessed(tmp_path):
+    source = write(tmp_path / "class", {"a_LATE_11_901_work.py": RIGHT, "b_12_902_work.py": RIGHT, "c/work.py": RIGHT})
+    for due in "2027-01-15 23:59", "2027-01-15 23:59 CST", "15 January 23:59 UTC", "2027-01-15 Mars/Base":
+        assert "Write it as" in grade(tmp_path, source, "--due", due, status=2).stderr
+    told = said(grade(tmp_path, source, "--due", "2027-01-15 Europe/Paris", "--late-penalty", "10"))
+    assert "not penalised. Decide in adjustments.csv: a" in told and "--due does not apply: c" in told
+    assert columns(tmp_path, "score", "late") == [("3", "yes"), ("3", "no"), ("3", "")]
+
+
+def test_results_of_format_2_open_whole_for_a_late_batch(tmp_path):
+    shutil.copytree(ROOT / "tests/stored/results-1/course", tmp_path / "course")
+    shutil.copytree(ROOT / "tests/stored/results-2/results", tmp_path / "out")
+    grade(tmp_path, write(tmp_path / "late", {"studente_15_905_work.py": RIGHT}))
+    assert columns(tmp_path, "score") == [("3",), ("1.5",), ("1",), ("",), ("3",)]
+    assert "The number is squared" in feedback(tmp_path, "studentb")

@@ -15,6 +15,7 @@ from grader.classroom.intake.listing import one_line, opened
 from grader.classroom.intake.roster import read_roster
 from grader.classroom.lms.canvas.gradebook import has_canvas_id
 from grader.classroom.lms.moodle.participants import match_participants
+from grader.classroom.lms.moodle.times import with_times
 from grader.classroom.lms.moodle.worksheet import Worksheet
 from grader.classroom.output import Output
 from grader.classroom.package import lesson_version
@@ -53,10 +54,10 @@ def grade(course: Course, name: str, source: Path, options: Options) -> bool:
     if options.canvas_points is not None and not 0 < options.canvas_points < math.inf:
         raise LearnError(f"--canvas-points is {options.canvas_points}. Give the assignment's points, such as 10.")
     with opened(source, skip=out) as entries:
-        roster = read_roster(entries, lesson, source)
+        roster = read_roster(entries, lesson, source, lambda: (r.student for r in read_record(out).results))
         entries.clear()
         sheet = Worksheet(options.moodle_worksheet) if options.moodle_worksheet else None
-        students = [hand_in.student for hand_in in roster.hand_ins]
+        students = with_times([hand_in.student for hand_in in roster.hand_ins], sheet)
         if not out.exists():  # A refusal then leaves no folder behind.
             _prepare(ClassRecord(), lesson, students, source, sheet, options)
         with folder.held(out):

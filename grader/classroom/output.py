@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from checks.observation import Files
 from grader.classroom.lms.canvas.gradebook import canvas_table, has_canvas_id
+from grader.classroom.lms.moodle.feedback_zip import write_feedback_zip
 from grader.classroom.lms.moodle.grades import fill
 from grader.classroom.lms.moodle.worksheet import Worksheet
 from grader.classroom.results import folder, summary
@@ -89,6 +90,7 @@ class Output:
         self.notes["Edited feedback that is out of date, kept as"] = write_feedback(
             out / folder.FEEDBACK, self.lesson, self.results
         )
+        written += write_feedback_zip(out, self.results, self.notes)
         self.notes["Left from an earlier run, and not updated"] = [
             name for name in (folder.CANVAS, folder.MOODLE) if out / name not in written and (out / name).exists()
         ]

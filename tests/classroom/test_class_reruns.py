@@ -204,7 +204,8 @@ def test_team_grades_that_format_1_gave_to_the_wrong_people_are_put_right(format
     grade(format_1, teams / "download", "--moodle-worksheet", teams / "sheet.csv")
     assert columns(format_1, "student") == [("Default group",), ("Team A",), ("Team B",)]
     rows = table(format_1 / "out" / "moodle.csv")[1:]
-    assert [(row[4], row[-1]) for row in rows] == [("0.00", ""), ("100.00", ""), ("77", "See me"), ("100.00", "")]
+    assert [row[4] for row in rows] == ["0.00", "100.00", "77", "100.00"]
+    assert [row[-1][:6] for row in rows] == ["<pre>0", "<pre>3", "See me", "<pre>3"]
 
 
 def test_an_earlier_upload_never_replaces_a_later_one(tmp_path):

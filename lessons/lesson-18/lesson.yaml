@@ -109,16 +109,16 @@ steps:
       ```
 
       There is a trap. `slope[index] += grad` writes to each place only once, and would give 100. This call adds
-      every time, and changes `slope` in place:
+      every time, and changes its first array in place:
 
       ```python
-      np.add.at(slope, index, grad)
+      np.add.at(totals, positions, amounts)
       ```
     task: Finish `pick`. Its `back` starts from zeros in the shape of `x`, and adds each slope where its entry came from.
     hints:
       - Hand `index` to numpy just as it is. You never need to look inside it.
       - "`back` has three lines. Make the zeros, add to them, and return them in a list."
-      - Start with `slope = np.zeros(x.shape)`, inside `back`. `np.add.at` returns None, so return `[slope]` afterwards.
+      - Inside `back`, start `slope` as zeros of the shape of `x`. `np.add.at` returns None, so return `[slope]` afterwards.
     checks:
       - title: Slopes go back to the places that were picked
         setup: X = Tensor(x)

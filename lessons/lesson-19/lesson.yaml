@@ -320,7 +320,7 @@ steps:
       ```python
       np.savez(path, **arrays)
 
-      with np.load(path) as arrays:
+      with np.load("net.npz") as arrays:
           print(arrays["layers.0.bias"])
       ```
 

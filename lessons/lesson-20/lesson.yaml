@@ -240,7 +240,7 @@ steps:
     hints:
       - First find the wrong rows. Then find their confidences, and put the rows in that order.
       - The wrong rows are `np.flatnonzero(probs.argmax(axis=1) != labels)`. Sorting minus the confidence puts the largest first.
-      - With `confidence = probs[wrong].max(axis=1)`, `np.argsort(-confidence)` gives positions in `wrong`. Index `wrong` with them.
+      - Let `confidence` be the largest of each row of `probs[wrong]`. Then `np.argsort(-confidence)` gives positions in `wrong`. Index `wrong` with them.
     plot:
       title: The 8 mistakes it was surest of
       setup: |

@@ -108,7 +108,7 @@ steps:
     hints:
       - The triangle of ones from step 1 marks what is allowed.
       - The mask has the shape `(length, length)`. It goes in before softmax, so that each row still adds up to 1.
-      - With `allowed = np.tril(np.ones((length, length)))`, take the softmax of `scores + np.where(allowed, 0.0, -np.inf)`.
+      - Let `allowed` be `np.tril` of a square of ones. Then take the softmax of `scores + np.where(allowed, 0.0, -np.inf)`.
     checks:
       - title: The future gets no share
         setup: S = Tensor(scores)

@@ -75,7 +75,7 @@ steps:
     hints:
       - There are two lines, and each has the form `x + layer(norm(x))`.
       - Assign the first line's result to `x`, so that the second line uses it.
-      - The first is `x = x + self.attention(self.norm1(x))`. Do the same with `self.mlp` and `self.norm2`, and return it.
+      - First add `self.attention` of `self.norm1(x)` to `x`. Do the same with `self.mlp` and `self.norm2`, and return it.
     plot:
       title: How much slope gets back to the input
       x_label: layers

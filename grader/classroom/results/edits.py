@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from checks.text import visible
 from grader.classroom.results.table import Row, Table, last_written, write_table
 from grader.classroom.spreadsheet import Sheet, csv_bytes, is_unchanged, meaning, number_in, read_sheet
 
@@ -114,8 +115,8 @@ class EditedFile:
             row = table.rows.get(key, {})
             for name, cell in cells.items():
                 if name in table.labels:
-                    instead = row.get(name, "") or "blank"
-                    yield f"{row.get(table.called, key)} {labels[name]} {cell or 'blank'} (otherwise {instead})"
+                    instead = _brief(row.get(name, ""))
+                    yield f"{row.get(table.called, key)} {labels[name]} {_brief(cell)} (otherwise {instead})"
         yield from (f"the label {label}" for label in table.typed_labels.values())
         for name, label in labels.items():
             if name not in table.labels and (label or any(name in cells for cells in self.typed.values())):
@@ -159,6 +160,10 @@ def _identity(row: Row, columns: tuple[str, ...]) -> tuple[str | float, ...]:
 def _agree(row: Row, ours: Row, columns: tuple[str, ...]) -> bool:
     """Whether the cells that both rows have are the same. The last column is the name, which has many spellings."""
     return all(is_unchanged(row[name], ours[name]) for name in columns[:-1] if row.get(name) and ours.get(name))
+
+
+def _brief(cell: str) -> str:
+    return visible(cell, 60) or "blank"
 
 
 def _cells(row: Row, labels: Row) -> list[str]:

@@ -64,6 +64,8 @@ def join(
             spared.append(f"{new.student.name} ({new.diagnosis})")
         else:
             student = replace(new.student, email=new.student.email or old.student.email)
+            if student.submitted is None and new.origin.source == old.origin.source:  # Moodle's, without its worksheet
+                student = replace(student, submitted=old.student.submitted)
             results.append(replace(new, student=student, feedback_file=old.feedback_file))
             taken[student.key] = own_key
             if old.score is not None and old.student.layout != "roster" and new.score != old.score:

@@ -244,6 +244,26 @@ def grade(lesson: str, source: Path, **options: Any) -> None:
 
 
 @learn.command()
+@click.argument("folders", metavar="RESULTS...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--out", required=True, type=FILE, metavar="FILE", help="Where to write the CSV file.")
+@click.option("--weight", "weights", multiple=True, metavar="NAME=W", help="A folder's weight. Others then weigh 1.")
+@click.option("--drop-lowest", type=click.IntRange(0), default=0, metavar="N", help="Drop each student's N worst.")
+@click.option("--roster", type=FILE, metavar="FILE", help="The class list, which tells who is who.")
+@click.option("--canvas", type=FILE, metavar="FILE", help="Also write a file for Canvas to import.")
+@click.option("--canvas-zeros", is_flag=True, help="In it, give 0 to a student who is absent from a folder.")
+@click.option("--mistakes", type=FILE, metavar="FILE", help="Also list the mistakes that each student repeats.")
+def gradebook(folders: tuple[Path, ...], **options: Any) -> None:
+    """Join results folders into one CSV file.
+
+    It has a row per student, a column per folder, and a total: the sum of the points, or with --weight or
+    --drop-lowest a percentage.
+    """
+    from grader.classroom.gradebook import command
+
+    command.gradebook(folders, command.Options(**options))
+
+
+@learn.command()
 @lesson_argument(required=True)
 @click.option("--out", required=True, type=FILE, metavar="ZIP", help="Where to write it.")
 @click.option("--seed", type=int, metavar="N", help="For the generated inputs. Default: a random one.")

@@ -1,5 +1,6 @@
 """`learn gradebook`."""
 
+import gc
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -29,6 +30,7 @@ class Options(Struct, frozen=True, kw_only=True):
 
 
 def gradebook(folders: Sequence[Path], options: Options) -> None:
+    gc.disable()  # Reading a term makes a million objects and no cycles.
     if options.canvas_zeros and not options.canvas:
         raise LearnError("--canvas-zeros is about Canvas's import file. Give --canvas FILE too.")
     outputs = {"--out": options.out, "--canvas": options.canvas, "--mistakes": options.mistakes}

@@ -235,9 +235,9 @@ def grade(lesson: str, source: Path, **options: Any) -> None:
     SOURCE holds a folder or a file per student, or is a download from Canvas, Moodle or Gradescope.
     Run again, it resumes, and grades only what has changed.
     """
-    from grader.classroom import commands
+    from grader.classroom import commands, container
 
-    sys.exit(0 if commands.grade(_workspace().course, lesson, source, commands.Options(**options)) else 2)
+    sys.exit(container.grade(_workspace().course, lesson, source, commands.Options(**options)))
 
 
 @learn.command()

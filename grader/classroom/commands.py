@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.classroom.batch import Batch
-from grader.classroom.engine import Engine, instructors_lesson, start_engine
+from grader.classroom.engine import Engine, instructors_lesson
 from grader.classroom.intake.listing import one_line, opened
 from grader.classroom.intake.roster import read_roster
 from grader.classroom.lms.canvas.gradebook import has_canvas_id
@@ -17,6 +17,7 @@ from grader.classroom.lms.moodle.participants import match_participants
 from grader.classroom.lms.moodle.worksheet import Worksheet
 from grader.classroom.output import Output
 from grader.classroom.package import lesson_version
+from grader.classroom.place import HERE, Place
 from grader.classroom.results import folder, summary
 from grader.classroom.results.journal import basis_of, digest, open_journal
 from grader.classroom.results.record import ClassRecord, read_record
@@ -39,7 +40,7 @@ class Options(Struct, frozen=True, kw_only=True):
     moodle_worksheet: Path | None
 
 
-def grade(course: Course, name: str, source: Path, options: Options) -> bool:
+def grade(course: Course, name: str, source: Path, options: Options, place: Place = HERE) -> bool:
     """Whether every student in the source has a verdict."""
     lesson, out = instructors_lesson(course.folder / course.resolve(name)), options.out
     if out.resolve() == source.resolve():
@@ -60,11 +61,10 @@ def grade(course: Course, name: str, source: Path, options: Options) -> bool:
             _check_imports(list(everyone.values()), source, sheet, options)
 
             seed = class_seed(earlier_run.seed if earlier_run and options.seed is None else options.seed)
-            refusal = None if options.allow_uncontained else _uncontained
-            engine = start_engine(lesson, seed, [course.folder, source, out], refusal=refusal)
-            run = folder.Run(folder.FORMAT, lesson.id, seed, not engine.gaps, engine.gaps)
+            engine = place.start_engine(lesson, seed, [course.folder, source, out], options.allow_uncontained)
+            run = folder.Run(folder.FORMAT, lesson.id, seed, not engine.gaps, engine.gaps, place.container, place.user)
             folder.save_run(out, run)
-            origin = Origin(one_line(str(source)), seed, digest(lesson_version(lesson)))
+            origin = Origin(place.source or one_line(str(source)), seed, digest(lesson_version(lesson)))
             results, unchanged = _grade_batch(lesson, engine, origin, roster.hand_ins, out)
             roster.hand_ins.clear()
 
@@ -106,11 +106,3 @@ def _grade_batch(
                 summary.print_interrupted()
                 raise
     return sorted(results, key=lambda result: result.student.order), len(batch.unchanged)
-
-
-def _uncontained(gaps: str) -> str:
-    return (
-        f"Student code cannot be contained here: {gaps}. It could read or change your files.\n"
-        "Grade on Linux 5.13 or later with Landlock on and libseccomp installed, or use `learn gradescope`.\n"
-        "If you trust every submission, or this machine is disposable, add --allow-uncontained."
-    )

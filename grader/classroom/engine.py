@@ -44,7 +44,9 @@ class Engine(Struct, frozen=True):
             return work(item, lambda submission: _report(self.reference, submission, sandbox))
 
         threads = min(cores() + 1, 1 + len(items) // _WORTH_A_THREAD)
-        return in_parallel(in_sandbox, items, self.forbidden, threads)
+        if self.user is not None:
+            threads = 1  # Workers of one user could read each other's folders.
+        return in_parallel(in_sandbox, items, self.forbidden, threads, self.user)
 
 
 def start_engine(

@@ -24,6 +24,7 @@ def in_parallel(
     items: Sequence[Item],
     forbidden: Iterable[Path] = (),
     threads: int | None = None,
+    user: int | None = None,
 ) -> Generator[tuple[Item, Result], None, None]:
     """Yield each item with its result as it is done. Closing the generator ends every worker.
 
@@ -39,7 +40,7 @@ def in_parallel(
             with suppress(OSError):  # A thread that wakes for one reply then lets its worker get on with the next.
                 os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         try:
-            with Sandbox(paths, cancel=cancel) as sandbox:
+            with Sandbox(paths, user=user, cancel=cancel) as sandbox:
                 while not cancel.is_set():
                     try:
                         item = waiting.pop()

@@ -106,6 +106,8 @@ class Sandbox:
     @cached_property
     def _needs_copies(self) -> bool:
         """Only containment keeps a lesson's own files from harm, and another user may not reach them."""
+        if "LEARN_IN_CONTAINER" in os.environ:
+            return True  # Landlock cannot grant a file in a folder that Docker Desktop shares.
         return sys.platform != "win32" and (self.user is not None or bool(self.gaps()))  # There, workers copy.
 
 

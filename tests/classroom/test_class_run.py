@@ -103,8 +103,8 @@ def is_eight(value):
 
 def test_without_containment_it_refuses_unless_told_and_records_it(tmp_path):
     source, off = download(tmp_path, {"a.py": RIGHT}), {"LEARN_CONTAINMENT": "off", "LEARN_WORKERS": "spawn"}
-    refusal = grade(tmp_path, source, status=2, env=off).stderr
-    assert all(words in refusal for words in ("switched off", "Landlock", "--allow-uncontained"))
+    refusal = grade(tmp_path, source, status=2, env=off | {"PATH": str(tmp_path)}).stderr
+    assert all(words in refusal for words in ("switched off", "Docker", "Podman", "WSL2", "--allow-uncontained"))
     assert not (tmp_path / "out" / "grades.csv").exists()
     assert "was not contained" in grade(tmp_path, source, "--allow-uncontained", env=off).stdout
     assert columns(tmp_path, "score") == [("3",)]

@@ -20,11 +20,13 @@ class _Versioned(msgspec.Struct):
     format: int
 
 
-class Run(_Versioned):
+class Run(_Versioned, omit_defaults=True):
     lesson: str
     seed: int
     contained: bool
     gaps: tuple[str, ...]  # what was missing from full containment
+    container: str | None = None  # the program that ran it, if grading was in one
+    user: int | None = None  # whom student code ran as, in place of Landlock
 
 
 @contextmanager

@@ -1,0 +1,70 @@
+"""The image that a class is graded in. It holds learn and libraries, and nothing of a course or a student."""
+
+import hashlib
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from checks.observation import Files
+from grader.classroom.container_job import CLOSED, OPEN
+from grader.classroom.container_tool import Tool
+from grader.classroom.lms.gradescope.requirements import requirements_of
+from grader.course.model import Lesson
+from grader.errors import LearnError
+from grader.sandbox.start import ROOT
+from grader.terminal.console import plain, say
+
+PYTHON = "/opt/learn/bin/python"
+
+# learn's code comes last, so that a new version reuses the libraries' layer.
+_RECIPE = f"""
+USER root
+RUN python3 -c "import ctypes; ctypes.CDLL('libseccomp.so.2')" 2>/dev/null \\
+ || (apt-get update && apt-get install -y --no-install-recommends libseccomp2)
+COPY requirements.txt /opt/requirements.txt
+RUN python3 -m venv /opt/learn && {PYTHON} -m pip install --no-cache-dir -r /opt/requirements.txt
+COPY package /opt/package
+RUN chmod -R a+rX,go-w /opt/package && {PYTHON} -m compileall -q /opt/package \\
+ && cp -pr /opt/package/. /opt/learn/lib/python3*/site-packages/ && rm -r /opt/package \\
+ && mkdir -m 755 {OPEN} && mkdir -m 700 {CLOSED}
+ENV LEARN_IN_CONTAINER=1 HOME=/tmp XDG_CACHE_HOME=/tmp/cache PYTHONUTF8=1 PYTHONUNBUFFERED=1
+"""
+
+
+def image_for(tool: Tool, lesson: Lesson) -> str:
+    """Its name, once it has been built."""
+    base = os.environ.get("LEARN_CONTAINER_BASE") or f"python:3.{sys.version_info.minor}-slim"
+    requirements, unknown = requirements_of(lesson)
+    files = {"Dockerfile": f"FROM {base}{_RECIPE}".encode(), "requirements.txt": "\n".join(requirements).encode()}
+    files |= _own_files()
+    image = f"localhost/learn-grader:{hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:16]}"
+    if unknown:
+        warning = f"The lesson imports {', '.join(unknown)}, which no installed library provides."
+        say(plain(f"{warning} If grading needs it, list its library under `requires` in lesson.yaml.", "yellow"))
+    if not tool.succeeds("image", "inspect", image):
+        say(plain(f"Building {image} from {base}. This downloads Python and libraries, once, and takes some minutes."))
+        if not _build(tool, image, files):
+            raise LearnError(
+                f"{tool.name} could not build the image, for the reason above. Building needs the network. "
+                "Behind a mirror, set LEARN_CONTAINER_BASE to a Debian image with Python 3.10 or later."
+            )
+    return image
+
+
+def _own_files() -> Files:
+    root = Path(ROOT)
+    paths = [root / "learn_grader.py", *(path for name in ("checks", "grader") for path in (root / name).rglob("*"))]
+    named = {path.relative_to(root).as_posix(): path for path in paths if path.is_file()}
+    return {f"package/{name}": path.read_bytes() for name, path in named.items() if "__pycache__" not in name}
+
+
+def _build(tool: Tool, image: str, files: Files) -> bool:
+    with tempfile.TemporaryDirectory(prefix="learn-image-") as folder:
+        for name, content in files.items():
+            path = Path(folder, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        command = [tool.path, "build", "--force-rm", "--tag", image, folder]
+        return subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode == 0

@@ -7,6 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from packaging.requirements import Requirement
+
 from checks.observation import Files
 from grader.classroom.container_job import CLOSED, OPEN
 from grader.classroom.container_tool import Tool
@@ -37,6 +39,9 @@ def image_for(tool: Tool, lesson: Lesson) -> str:
     """Its name, once it has been built."""
     base = os.environ.get("LEARN_CONTAINER_BASE") or f"python:3.{sys.version_info.minor}-slim"
     requirements, unknown = requirements_of(lesson)
+    # A lesson that only imports what learn needs anyway then shares its image with the others.
+    bounded = {Requirement(line).name.lower() for line in requirements if Requirement(line).specifier}
+    requirements = [line for line in requirements if line.lower() not in bounded]
     files = {"Dockerfile": f"FROM {base}{_RECIPE}".encode(), "requirements.txt": "\n".join(requirements).encode()}
     files |= _own_files()
     image = f"localhost/learn-grader:{hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:16]}"

@@ -36,8 +36,6 @@ def run(arguments):
     settings |= {"LEARN_IN_CONTAINER": "1", "PYTHONUTF8": "1", "XDG_CACHE_HOME": os.environ["XDG_CACHE_HOME"]}
     if os.environ.get("STAND_IN_LACKS") == "Landlock":
         refuse_landlock()
-    elif os.environ.get("STAND_IN_LACKS") == "everything":
-        settings["LEARN_CONTAINMENT"] = "off"
     (HOME / "pid").write_text(str(os.getpid()))
     os.chdir(root)
     os.execve(sys.executable, [sys.executable, *arguments[-2:]], settings)
@@ -48,7 +46,7 @@ def main(command, *arguments):
         print(json.dumps([command, *arguments]), file=calls)
     if command == os.environ.get("STAND_IN_FAILS"):
         print("It is out of order", file=sys.stderr)
-        sys.exit(125)
+        sys.exit(int(os.environ.get("STAND_IN_STATUS", 125)))
     if command == "info":
         print(os.environ.get("STAND_IN_INFO", '{"OSType": "linux"}'))
     elif command == "image":

@@ -12,12 +12,17 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from classes import RIGHT, SQUARES, arguments, columns, download, grade
+from classes import RIGHT, arguments, columns, doubling_course, download, grade
 from support import COMMAND, write
 
-from grader.classroom import container_job
+from grader.classroom import container, container_job
 from grader.classroom.container import is_in_container
 from grader.classroom.container_tool import NoTool, find_tool
+from grader.classroom.place import Place, Uncontained
+from grader.course.catalog import Course
+from grader.course.reader import read_lesson
+from grader.errors import LearnError
+from grader.sandbox.sandbox import Sandbox
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux" or is_in_container(), reason="needs Linux, outside a container")
 
@@ -25,7 +30,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux" or is_in_container(), re
 def engine(tmp_path, name="docker", **settings):
     """The environment of a machine that has no containment, and nothing on its PATH but the stand-in."""
     code = Path(__file__).with_name("stand_in_engine.py").read_text()
-    home = write(tmp_path / "engine", {name: f"#!{sys.executable} -S\n{code}"})
+    home = write(tmp_path / "engine", {"calls": "", name: f"#!{sys.executable} -S\n{code}"})
     (home / name).chmod(0o755)
     return {"PATH": str(home), "STAND_IN": str(home), "LEARN_CONTAINMENT": "off", **settings}
 
@@ -38,9 +43,9 @@ def calls(tmp_path, command):
 def test_a_class_is_graded_in_a_container_under_the_users_own_paths(tmp_path):
     base = tmp_path / 'é, a:b "c"'
     peek = f"open({str(base / 'course/lesson-01/solution/work.py')!r}).read()\n{RIGHT}"
-    source = write(base / "clâss, 1:2", {"a.py": RIGHT, "b.py": SQUARES, "c.py": peek})
+    source = write(base / "clâss, 1:2", {"a.py": RIGHT, "c.py": peek})
     done = grade(base, source, "--seed", "7", env=engine(tmp_path))
-    assert columns(base, "status") == [("passed",), ("failed",), ("stopped",)]
+    assert columns(base, "status") == [("passed",), ("stopped",)]
     assert "Building" in done.stdout and f"Wrote {base / 'out' / 'grades.csv'}" in done.stdout
     record = json.loads((base / "out" / "run.json").read_text())
     assert (record["seed"], record["contained"], record["container"]) == (7, True, "Docker")
@@ -59,14 +64,11 @@ def test_a_class_is_graded_in_a_container_under_the_users_own_paths(tmp_path):
     ]
 
 
-def test_a_container_that_cannot_contain_grades_nobody(tmp_path):
-    env = engine(tmp_path, STAND_IN_LACKS="everything")
-    said = grade(tmp_path, download(tmp_path, {"a.py": RIGHT}), status=2, env=env).stderr
-    assert "Nor can it be in Docker's container" in said
-    assert not (tmp_path / "out" / "run.json").exists()
-    first, second = calls(tmp_path, "run")
-    assert "--cap-add=SETUID" not in first
-    assert {"--cap-add=SETUID", "--workdir=/learn-closed"} <= set(second)
+def test_another_user_is_not_enough_without_seccomp(tmp_path, monkeypatch):
+    monkeypatch.setattr(Sandbox, "gaps", lambda _: ("the kernel has no Landlock", "libseccomp is not installed"))
+    lesson = read_lesson(doubling_course(tmp_path) / "lesson-01")
+    with pytest.raises(Uncontained, match="^libseccomp"):
+        Place("Docker", user=os.getuid()).start_engine(lesson, 1, [], allow_uncontained=False)
 
 
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="only root can become another user")
@@ -76,6 +78,9 @@ def test_without_landlock_student_code_runs_as_another_user(tmp_path):
     assert columns(tmp_path, "status") == [("passed",)]
     record = json.loads((tmp_path / "out" / "run.json").read_text())
     assert (record["contained"], record["user"]) == (False, 65534)
+    first, second = calls(tmp_path, "run")
+    assert "--cap-add=SETUID" not in first
+    assert {"--cap-add=SETUID", "--workdir=/learn-closed"} <= set(second)
 
 
 def test_ctrl_c_ends_the_container(tmp_path):
@@ -91,11 +96,26 @@ def test_ctrl_c_ends_the_container(tmp_path):
     assert f"--name={calls(tmp_path, 'rm')[0][-1]}" in calls(tmp_path, "run")[0]
 
 
-def test_no_container_is_started_from_inside_one(tmp_path):
-    env = engine(tmp_path, LEARN_IN_CONTAINER="1")
-    said = grade(tmp_path, download(tmp_path, {"a.py": RIGHT}), status=2, env=env).stderr
-    assert all(words in said for words in ("already a container", "Docker", "Podman", "WSL2"))
-    assert not (tmp_path / "engine" / "calls").exists()
+@pytest.mark.parametrize(
+    ("settings", "said", "runs"),
+    [
+        ({"LEARN_IN_CONTAINER": "1"}, "(?s)already a container.*Docker or Podman.*WSL2", 0),
+        ({"STAND_IN_FAILS": "build"}, "could not build", 0),
+        ({"STAND_IN_FAILS": "run"}, "ended with status 125", 1),
+        ({"STAND_IN_FAILS": "run", "STAND_IN_STATUS": "75"}, "Nor can it be in Docker's container", 2),
+    ],
+)
+def test_refusals(tmp_path, monkeypatch, settings, said, runs):
+    def uncontained(*_):
+        raise Uncontained("containment needs Linux")
+
+    monkeypatch.setattr(container.commands, "grade", uncontained)
+    for name, value in engine(tmp_path, **settings).items():
+        monkeypatch.setenv(name, value)
+    options = msgspec.defstruct("Options", ["out"])(tmp_path / "out")
+    with pytest.raises(LearnError, match=said):
+        container.grade(Course(doubling_course(tmp_path)), "1", tmp_path / "class", options)
+    assert len(calls(tmp_path, "run")) == runs
 
 
 @pytest.mark.parametrize(

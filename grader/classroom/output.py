@@ -66,7 +66,10 @@ class Output:
                 heading = f"Graded before the lesson or the seed changed, so grade {result.origin.source} again"
                 self.notes.setdefault(heading, []).append(result.student.name)
         mistakes = common_mistakes(self.results)
-        write_atomically(out / folder.REPORT, report_page(self.lesson, run, self.results, mistakes, remarks))
+        write_atomically(
+            out / folder.REPORT,
+            report_page(self.lesson, run, self.results, mistakes, self.record.manual, out / folder.CODE),
+        )
         summary.print_class(run, self.results, mistakes, unchanged)
         summary.print_notes(self.notes, [*written, out / folder.REPORT, out / folder.FEEDBACK])
 

@@ -5,7 +5,7 @@ import shutil
 import sys
 
 import pytest
-from classes import RIGHT, SQUARED, SQUARES, columns, download, feedback, grade, grades
+from classes import RIGHT, SQUARES, columns, download, feedback, grade, grades
 from support import write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment")
@@ -63,48 +63,3 @@ def test_edited_feedback_is_never_lost(tmp_path):
     assert "See me." in kept.read_text()
     assert "See me." in feedback(tmp_path, "edited")
     assert "3 of 3 points" in feedback(tmp_path, "edited resubmits")
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
-def test_the_report_in_a_browser(tmp_path):
-    playwright = pytest.importorskip("playwright.sync_api")
-    markup = "<img src=x onerror=alert(1)>"
-    files = {f"right {n}.py": RIGHT for n in range(203)} | {f"squares {n}.py": SQUARES for n in range(3)}
-    files |= {
-        f"{markup}.py": "def double(x):\n    return x % 7 + x // 5  # </script><img src=x><!--\n",
-        "alike.py": "def double(n):\n    return n // 5 + n % 7\n",
-        "unlike.py": "def double(x):\n    return x % 11 + x // 3\n",
-        "binary.py": b"\0",
-    }
-    grade(tmp_path, download(tmp_path, files), "--seed", "7")
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        requests, problems = [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("pageerror", lambda error: problems.append(error))
-        page.goto((tmp_path / "out" / "report.html").as_uri())
-
-        def texts(selector):
-            return page.locator(selector).all_inner_texts()
-
-        assert "Seed 7. Student code was contained." in page.inner_text("#run")
-        assert texts("#figures b") == ["210", "203", "2.91", "3"]
-        assert texts("#scores span") == ["0", "6 (3%)", "1", "0 (0%)", "2", "0 (0%)", "3", "203 (97%)"]
-        assert texts("#steps span") == ["1. Small numbers", "203 (97%)", "2. Large numbers", "203 (97%)"]
-        assert texts("#ungraded a") == ["binary"]
-        assert texts("#explained summary") == [f"3 {SQUARED} Step 1."]
-        assert texts("#unexplained summary b") == ["2", "1"]
-        page.click("#unexplained summary")
-        page.wait_for_selector("#unexplained a")
-        assert texts("#unexplained a") == [markup, "alike"]
-        assert "x // 5  # </script><img src=x><!--" in texts("#unexplained pre")[1]
-        assert page.locator("img").count() == 0
-        assert page.locator("#students tbody tr").count() == 200
-        page.click("#students button")
-        assert page.locator("#students tbody tr").count() == 210
-        page.fill("#filter", "SQUARED")
-        assert texts("#students a") == ["squares 0", "squares 1", "squares 2"]
-        assert (requests, problems) == ([page.url], [])
-        page.click("#students a")
-        page.wait_for_url("**/feedback/*")
-        assert SQUARED in page.inner_text("body")

@@ -6,6 +6,7 @@ Each ends in a seal made from its name and text. That is how a later run knows w
 import os
 import re
 import unicodedata
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Sequence
 from hashlib import blake2b
@@ -60,8 +61,19 @@ def write_feedback(folder: Path, lesson: Lesson, results: Sequence[StudentResult
             if not _is_ours(path.name, old):
                 kept.append(f"{path.stem}.edited-{_hash(old)}.txt")
                 path.replace(folder / kept[-1])
-        write_atomically(path, text + seal)
+        # Without the mark, a browser or an LMS guesses the encoding. It is no part of what is sealed.
+        write_atomically(path, (b"" if text.isascii() else BOM_UTF8) + text + seal)
     return kept
+
+
+def feedback_text(folder: Path, result: StudentResult) -> str:
+    """What the student was told. For the oldest results only their file has it, and that may be gone."""
+    if result.feedback is not None:
+        return result.feedback
+    try:
+        return feedback_path(folder, result.feedback_file).read_text("utf-8-sig", "replace")
+    except OSError:
+        return ""
 
 
 def _stem(student: Student) -> str:
@@ -75,6 +87,7 @@ def _seal(name: str, text: bytes) -> bytes:
 
 
 def _is_ours(name: str, content: bytes) -> bool:
+    content = content.removeprefix(BOM_UTF8)
     text = content.rpartition(_SEAL)[0]
     return content == text + _seal(name, text)
 

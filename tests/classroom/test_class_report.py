@@ -19,7 +19,7 @@ CLASS |= {
     f"{MARKUP}/work.py": RAISES,
     "long/work.py": "# padding padding\n" * 4000 + RAISES,
     "binary/work.py": b"\0",
-    "absent/work.py": "",
+    "absent/": "",
     "untouched/work.py": STARTER,
 }
 CLASS |= notebook("unused = 1", RAISES, name="cells/work.ipynb")
@@ -121,7 +121,6 @@ def test_searching_sorting_and_going_back_by_keyboard(report):
     page.keyboard.press("Tab")
     page.keyboard.type("squares")
     page.press("#listing th.name button", "Enter")
-    page.keyboard.press("Enter")
     page.press("#listing tbody a", "Enter")
     assert texts("#student h2") == ["squares 2"]
     assert texts("#code .line") == SQUARES.splitlines() and SQUARED in page.inner_text("#feedback")
@@ -145,14 +144,14 @@ def test_the_faulty_line_is_marked_and_a_phone_needs_no_scrolling_sideways(repor
     page = report.page
     page.set_viewport_size({"width": 390, "height": 800})
     widths = [page.evaluate("document.documentElement.scrollWidth")]
-    for name, title, line in (MARKUP, "work.py", "3"), ("cells", "cell 2", "3"), ("long", "work.py", "4003"):
+    for name, title, line in (MARKUP, "work.py", "3"), ("cells", "cell 3", "3"), ("long", "work.py", "4003"):
         report.open(name)
         assert report.texts("#code mark") == [RAISES.splitlines()[2]]
         assert page.get_attribute("#code mark", "data-number") == line
         assert title in page.inner_text("#code figure:has(mark) figcaption")
         assert ("Too long to show in full" in page.text_content("#code")) == (name == "long")
         widths.append(page.evaluate("document.documentElement.scrollWidth"))
-    report.find("")
+    report.find("weighted")
     assert max(*widths, page.evaluate("document.documentElement.scrollWidth")) <= 390
 
 

@@ -94,7 +94,7 @@ function paged(items, draw, holder, atOnce) {
   return more;
 }
 
-let trail = students; // The list that Previous and Next follow.
+let trail = []; // The list that Previous and Next follow.
 
 function link(student, list) {
   const href = "#" + new URLSearchParams({view: "student", who: student.key});
@@ -148,10 +148,18 @@ function table(list, {last = "diagnosis", atOnce = ROWS_AT_ONCE, order = "", onS
   return whole;
 }
 
+// A long line wraps under its own start, so that indentation can still be read on a narrow screen.
+function hanging(text) {
+  const line = make("span", {className: "hanging"}, text);
+  line.style.setProperty("--hang", `${Math.min(text.match(/^ */)[0].length + 2, 18)}ch`);
+  return line;
+}
+const preformatted = (text, properties = {}) => make("pre", properties, ...text.split("\n").map(hanging));
+
 function codeBlock({title, first, lines, fault}) {
   const figure = make("figure", {}, make("figcaption", {}, title));
   lines.forEach((text, n) => {
-    const line = make(first + n === fault ? "mark" : "div", {className: "line"}, text);
+    const line = make(first + n === fault ? "mark" : "div", {className: "line"}, hanging(text));
     line.dataset.number = first + n;
     figure.append(line);
   });
@@ -183,9 +191,9 @@ function drawGroups(id) {
   for (const {title, step, hidden, example, code, excerpt, members} of shown) {
     const place = make("span", {className: "aside"}, ` Step ${step}${hidden ? ", hidden check" : ""}.`);
     const lines = () => excerpt ? [codeBlock(excerpt)]
-      : code ? [aside("Their lines that the starter does not have:"), make("pre", {}, code)] : [];
+      : code ? [aside("Their lines that the starter does not have:"), preformatted(code)] : [];
     byId(id).append(group(members, [...withCode(title), place], list =>
-      [aside("For example, ", link(list[0], list), ":"), make("pre", {}, example), ...lines()]));
+      [aside("For example, ", link(list[0], list), ":"), preformatted(example), ...lines()]));
   }
   if (rest.length) byId(id).append(group(rest, ["in smaller groups"]));
   byId(id).hidden = !shown.length;
@@ -214,7 +222,7 @@ function drawOverview() {
 
 // The other views
 
-function drawStudents({q = "", sort = ""}) {
+function drawStudents({q = "", sort = "name"}) {
   const found = search(q);
   const all = counted(students.length, "student");
   byId("found").textContent = q.trim() ? `${found.length} of ${all} match “${q.trim()}”.` : `${all}, scored out of ${data.most}.`;
@@ -228,7 +236,7 @@ function drawStudents({q = "", sort = ""}) {
 
 function answerText(text) {
   if (!text.trim()) return aside("Nothing written.");
-  return /^( {2}|\t)/m.test(text) ? make("pre", {}, text) : make("p", {className: "prose", dir: "auto"}, text);
+  return /^( {2}|\t)/m.test(text) ? preformatted(text) : make("p", {className: "prose", dir: "auto"}, text);
 }
 
 const isToMark = (student, number) => student.marks[number] === null && student.status === "pending";
@@ -246,7 +254,7 @@ async function drawAnswers({q = "", part, unmarked}, isWanted) {
   byId("unmarked").checked = Boolean(unmarked);
   const answers = await unpack(`answers-${number}`);
   if (!isWanted()) return;
-  const list = search(q).filter(student => !unmarked || isToMark(student, number));
+  const list = sorted(search(q), "name").filter(student => !unmarked || isToMark(student, number));
   const marked = students.filter(student => student.marks[number] !== null).length;
   const waiting = students.filter(student => isToMark(student, number)).length;
   byId("asks").replaceChildren(...withCode(asks));
@@ -260,7 +268,7 @@ async function drawAnswers({q = "", part, unmarked}, isWanted) {
 }
 
 function stepper(student) {
-  if (!trail.includes(student)) trail = students;
+  if (!trail.includes(student)) trail = sorted(students, "name");
   const at = trail.indexOf(student);
   // These replace the address, so that one Back returns to the list.
   const button = (id, label, other) =>
@@ -296,7 +304,7 @@ async function drawStudent({who}, isWanted) {
     ...data.manual.map(({name, asks}, n) =>
       card([name, ": ", markOf(student, n)], aside(...withCode(asks)), answerText(answers[n][student.position]))),
     work.comment ? card(["Comment"], answerText(work.comment)) : "",
-    card(["Feedback"], work.feedback ? make("pre", {id: "feedback"}, work.feedback) : aside("None was kept.")));
+    card(["Feedback"], work.feedback ? preformatted(work.feedback, {id: "feedback"}) : aside("None was kept.")));
   const isSaid = student.reasons.some(reason => reason.includes(student.diagnosis));
   byId("student").replaceChildren(
     make("h2", {tabIndex: -1}, student.name),
@@ -344,7 +352,7 @@ async function show() {
   }
   document.title = view === "student" ? `${byId("student").firstChild.textContent} · ${data.title}` : data.title;
   if (view === "student") ((before === view && byId(focused.id)) || byId("student").firstChild).focus({preventScroll: true});
-  if (before === view) return;
+  if (!before || before === view) return;
   if (!focused.closest("header") && view !== "student") (left[view]?.focused ?? byId(`to-${view}`)).focus({preventScroll: true});
   scrollTo(0, focused.closest("header") ? 0 : left[view]?.top ?? 0);
 }

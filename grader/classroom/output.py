@@ -93,7 +93,6 @@ class Output:
             name for name in (folder.CANVAS, folder.MOODLE) if out / name not in written and (out / name).exists()
         ]
         self._mark_the_outdated(origin)
-        remarks = {result.student.key: result.remarks for result in self.results}
         mistakes = common_mistakes(self.results)
         write_atomically(
             out / folder.REPORT,

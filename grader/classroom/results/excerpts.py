@@ -30,7 +30,8 @@ class Block(Struct, frozen=True):
 
 def student_code(code: Path, result: StudentResult, editable: Collection[str]) -> tuple[list[Block], bool]:
     """Also says whether any lines were left out. The faulty one never is."""
-    files = _files(code, result)
+    # Anything else in the folder is the instructor's.
+    files = {name: path for name, path in _files(code, result).items() if name.endswith(".py") or name in editable}
     faulty = result.place and result.place[0]
     shown, room, is_cut = [], _MOST_CODE, False
     for name in sorted(files, key=lambda name: (name != faulty, name not in editable, name)):
@@ -77,8 +78,6 @@ def _files(code: Path, result: StudentResult) -> dict[str, Path]:
 
 def _blocks(name: str, path: Path, place: tuple[str, int] | None) -> Iterator[Block]:
     source = path.read_bytes()
-    if b"\0" in source and not name.endswith(".py"):
-        return
     faulty = place[1] if place and place[0] == name else 0
     whole = cells.Cell("line", 1, tuple(_text(source).removesuffix("\n").split("\n")), start=1)
     for cell in cells.split(source) or [whole]:

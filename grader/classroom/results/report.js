@@ -150,7 +150,7 @@ function table(list, {last = "diagnosis", atOnce = ROWS_AT_ONCE, order = "", onS
 
 // A long line wraps under its own start, so that indentation can still be read on a narrow screen.
 function hanging(text) {
-  const line = make("span", {className: "hanging"}, text);
+  const line = make("span", {className: "hanging"}, text || make("br", {}));
   line.style.setProperty("--hang", `${Math.min(text.match(/^ */)[0].length + 2, 18)}ch`);
   return line;
 }
@@ -239,12 +239,12 @@ function answerText(text) {
   return /^( {2}|\t)/m.test(text) ? preformatted(text) : make("p", {className: "prose", dir: "auto"}, text);
 }
 
-const isToMark = (student, number) => student.marks[number] === null && student.status === "pending";
+const isToMark = (student, number) => student.marks[number] === null && student.status === "pending" && student.score === null;
 
 function markOf(student, number) {
   const mark = student.marks[number];
-  if (mark === null) return make("span", {className: "status"}, isToMark(student, number) ? "to mark" : student.status);
-  return make("span", {className: "status passed"}, `${mark} of ${data.manual[number].points}`);
+  if (mark === null) return make("span", {className: "status"}, isToMark(student, number) ? "to mark" : "no mark");
+  return make("span", {className: "status marked"}, `${mark} of ${data.manual[number].points}`);
 }
 
 async function drawAnswers({q = "", part, unmarked}, isWanted) {

@@ -95,9 +95,11 @@ class Output:
             name for name in (folder.CANVAS, folder.MOODLE) if out / name not in written and (out / name).exists()
         ]
         self._mark_the_outdated(origin)
-        remarks = {result.student.key: result.remarks for result in self.results}
         mistakes = common_mistakes(self.results)
-        write_atomically(out / folder.REPORT, report_page(self.lesson, run, self.results, mistakes, remarks))
+        write_atomically(
+            out / folder.REPORT,
+            report_page(self.lesson, run, self.results, mistakes, self.record.manual, out / folder.CODE),
+        )
         summary.print_class(run, self.results, mistakes, unchanged)
         summary.print_notes(self.notes, [*written, out / folder.REPORT, out / folder.FEEDBACK])
 

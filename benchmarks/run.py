@@ -10,12 +10,13 @@ from classes import a_class, large_classes
 from diagnosing import diagnoses
 from gradebook import term_gradebook
 from notebooks import notebook_class
+from report import report_page
 from saving import live_runner
 from suites import suite_class
 from tables import large_tables
 
 ALL = (cold_check, diagnoses, live_runner, a_class, notebook_class, suite_class)
-ALL += (other_commands, every_lesson, large_inputs, large_tables, large_classes, term_gradebook)
+ALL += (other_commands, every_lesson, large_inputs, large_tables, large_classes, term_gradebook, report_page)
 PARTS = {part.__name__: part for part in ALL}
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -25,6 +25,7 @@ _RECIPE = f"""
 USER root
 RUN python3 -c "import ctypes; ctypes.CDLL('libseccomp.so.2')" 2>/dev/null \\
  || (apt-get update && apt-get install -y --no-install-recommends libseccomp2)
+RUN command -v git || (apt-get update && apt-get install -y --no-install-recommends git) || echo "No commit times"
 COPY requirements.txt /opt/requirements.txt
 RUN python3 -m venv /opt/learn && {PYTHON} -m pip install --no-cache-dir -r /opt/requirements.txt
 COPY package /opt/package

@@ -52,7 +52,7 @@ def write_feedback(folder: Path, lesson: Lesson, results: Sequence[StudentResult
         if result.feedback is None:
             continue
         path = feedback_path(folder, result.feedback_file)
-        text = f"{lesson.id}  {lesson.spec.title}\n{result.student.name}\n\n{result.feedback}\n".encode()
+        text = f"{lesson.id}  {lesson.spec.title}\n{result.student.shown_name}\n\n{result.feedback}\n".encode()
         seal = _seal(path.name, text)
         if path.exists():
             old = path.read_bytes()

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from grader.classroom.results.result import StudentResult
+from grader.classroom.results.result import SET_BY_HAND, StudentResult
 from grader.classroom.results.table import Row, Table
 from grader.classroom.spreadsheet import inert, number_in
 from grader.classroom.student import Person
@@ -27,7 +27,7 @@ def with_typed_score(result: StudentResult, typed: Row) -> StudentResult:
     """The result with the score that a person gave it. One that is blank or not a number is no score."""
     if "score" not in typed:
         return result
-    remarks = tuple(dict.fromkeys((*result.remarks, "set by hand")))
+    remarks = tuple(dict.fromkeys((*result.remarks, SET_BY_HAND)))
     if (score := number_in(typed["score"])) is None:
         return replace(
             result,

@@ -19,7 +19,7 @@ from grader.classroom.results.excerpts import around_fault, student_code
 from grader.classroom.results.feedback import feedback_text
 from grader.classroom.results.folder import FEEDBACK, Run
 from grader.classroom.results.mistakes import CommonMistake
-from grader.classroom.results.result import ManualPart, StudentResult, max_score
+from grader.classroom.results.result import PENDING, SET_BY_HAND, ManualPart, StudentResult, max_score
 from grader.course.model import Lesson
 from grader.judge.report import tidy
 
@@ -100,9 +100,9 @@ def _student(result: StudentResult, manual: Sequence[ManualPart]) -> tuple[objec
 def _reasons(result: StudentResult) -> list[str]:
     """Why a person has to look."""
     reasons = [need[:1].upper() + need[1:] for need in result.needs]
-    if result.score is None and result.status != "pending":
+    if result.score is None and result.status != PENDING:
         return [f"No score: {result.diagnosis}" if result.diagnosis else "No score", *reasons]
-    if result.status == "missing" and "set by hand" not in result.remarks:
+    if result.status == "missing" and SET_BY_HAND not in result.remarks:
         return [f"Missing work: {result.diagnosis}", *reasons]
     return reasons
 

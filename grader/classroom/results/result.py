@@ -11,6 +11,7 @@ from grader.course.submission import Submission
 from grader.judge.report import Feedback, Report, tidy
 
 GRADER_ERROR, PENDING = "grader_error", "pending"
+SET_BY_HAND = "set by hand"  # a remark
 _CODE_LINES = 25
 
 

@@ -10,7 +10,7 @@ from checks.text import counted
 from grader.classroom.results import folder
 from grader.classroom.results.adjustments import Adjustment, read_adjustments
 from grader.classroom.results.record import ClassRecord
-from grader.classroom.results.result import PENDING, StudentResult
+from grader.classroom.results.result import PENDING, SET_BY_HAND, StudentResult
 from grader.judge.report import tidy
 
 _POINTS_OF_THE_CHECKS = re.compile(r"\A[\d.]+ of [\d.]+ points\n\n")
@@ -47,7 +47,7 @@ class _Settling:
         total = self._after_lateness(self._with_marks())
         if adjustment.score is not None:
             total, self.needs, self.lines = adjustment.score, [], [f"Set by your instructor: {tidy(adjustment.score)}"]
-            self.remarks.append("set by hand")
+            self.remarks.append(SET_BY_HAND)
         if adjustment.extra:
             total = None if total is None else max(total + adjustment.extra, 0)
             self.lines.append(f"{'Extra' if adjustment.extra > 0 else 'Deducted'}: {adjustment.extra:+g}")

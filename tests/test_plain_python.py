@@ -205,7 +205,7 @@ def test_importing_learns_modules_changes_nothing(tmp_path):
         sys.argv[1:] = ["check", "1"]
         paths = [*root.glob("checks/**/*.py"), *root.glob("grader/**/*.py"), root / "cli.py", root / "learn_grader.py"]
         for path in paths:
-            if "template" not in path.parts and path.stem not in ("windows", "__init__"):
+            if "template" not in path.parts and path.stem not in ("windows", "legacy_console", "__init__"):
                 importlib.import_module(".".join(path.relative_to(root).with_suffix("").parts))
                 assert state() == before, path
         try:

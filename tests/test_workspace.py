@@ -186,7 +186,7 @@ def test_a_changed_solution_or_a_damaged_cache_never_gives_a_stale_verdict(tmp_p
 
 def test_the_shell_completes_lesson_ids(tmp_path):
     env = {"_LEARN_COMPLETE": "bash_complete", "COMP_WORDS": "learn run lesson-1", "COMP_CWORD": "2"}
-    assert learn(cwd=tmp_path, env=env).stdout.split() == [f"plain,lesson-{n}" for n in range(10, 17)]
+    assert learn(cwd=tmp_path, env=env).stdout.split() == [f"plain,lesson-{n}" for n in range(10, 20)]
 
 
 @pytest.mark.parametrize("words", [["--help"], ["list"], ["hint"], ["check"]])

@@ -105,3 +105,13 @@ def test_results_of_format_2_open_whole_for_a_late_batch(tmp_path):
     grade(tmp_path, write(tmp_path / "late", {"studente_15_905_work.py": RIGHT}))
     assert columns(tmp_path, "score") == [("3",), ("1.5",), ("1",), ("",), ("3",)]
     assert "The number is squared" in feedback(tmp_path, "studentb")
+
+
+def test_results_of_format_3_keep_their_roster_and_adjustments(tmp_path):
+    shutil.copytree(ROOT / "tests/stored/results-1/course", tmp_path / "course")
+    shutil.copytree(ROOT / "tests/stored/results-3/results", tmp_path / "out")
+    grade(tmp_path, write(tmp_path / "late", {"studente_15_905_work.py": RIGHT}))
+    scores = {"Student A": "3", "Student B": "0.5", "Student C": "1", "Student D": "2", "Student E": "3"}
+    assert dict(columns(tmp_path, "student", "score")) == scores
+    assert "For finding the typo" in feedback(tmp_path, "Student B")
+    assert (tmp_path / "out/code/studentb_12/work.py").read_text() == SQUARES

@@ -70,6 +70,8 @@ def _from_variables(failure: Failure, text: str) -> str:
 
 def explain_limit(failure: Failure, seconds: float) -> str:
     match failure.limit:
+        case "time" if failure.message:
+            return "Your code is in a loop that never ends, whatever the time limit: it keeps repeating the same steps."
         case "time":
             return f"Your code was still running after the time limit of {seconds:g} seconds."
         case "memory":

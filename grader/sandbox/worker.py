@@ -126,10 +126,10 @@ class Worker:
         paths = {os.path.join(os.path.realpath(self.process.folder), *name.split("/")): name for name in files}
         names = {path.encode("ascii", "backslashreplace").decode(): name for path, name in paths.items()}
         stack = [Frame(names[file], int(line), at) for file, line, at in _STACK_LINE.findall(dump) if file in names]
-        fatal = re.match(r"(?:Fatal Python error|Windows fatal exception): (.{1,80})", dump)
+        cause = re.match(r"(?:Fatal Python error|Windows fatal exception|Timeout \(proven\)): (.{1,80})", dump)
         return Failure(
             "Stopped",
-            message=fatal[1] if fatal else "",
+            message=cause[1] if cause else "",
             frames=tuple(reversed(stack[:7] + stack[7:][-1:])),
             limit="time" if dump.startswith("Timeout (") else limit,
             loading=is_first_trial and bool(stack) and stack[0].function == "<module>",

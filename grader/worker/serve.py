@@ -5,15 +5,28 @@ import gc
 import os
 import signal
 import sys
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from importlib import import_module
 from itertools import islice
 from typing import BinaryIO, NoReturn
 
-from checks.observation import SUITE, CheckProbe, Evaluate, Experiment, Frame, RunScript, TrialInput
+from checks.observation import (
+    CLOCK,
+    LINES,
+    SUITE,
+    CheckProbe,
+    Evaluate,
+    Experiment,
+    FileProbe,
+    Frame,
+    Probe,
+    RunScript,
+    TrialInput,
+)
 from checks.values import Group
 from grader.worker import wire
 from grader.worker.contain import Walls
+from grader.worker.endless import watching_loops
 from grader.worker.execute import Executor
 from grader.worker.experiment import carry_out
 from grader.worker.program import LoadedProgram
@@ -131,10 +144,22 @@ class Server:
                 while several := list(islice(results, _SENT_TOGETHER)):
                     self._send(*several)
             else:
-                for seen in self.executor.observe(job.probe, job.code):
-                    self._send(wire.Result(seen))
+                with self._loop_watch(job.probe):
+                    for seen in self.executor.observe(job.probe, job.code):
+                        self._send(wire.Result(seen))
             if sys.platform == "win32":
                 faulthandler.cancel_dump_traceback_later()
+
+    def _loop_watch(self, probe: Probe) -> AbstractContextManager[None]:
+        is_measured = isinstance(probe, Evaluate) and (CLOCK in probe.code or LINES in probe.code)
+        if is_measured or not isinstance(probe, FileProbe) or probe.rounding:
+            return nullcontext()  # A look would add to the cost, or what runs is not the source as written.
+        return watching_loops(lambda path: self.program.files.get(self.program.loader.file_of(path)), self._give_up)
+
+    def _give_up(self) -> NoReturn:
+        os.write(self.replies, wire.ENDLESS_LOOP.encode())
+        faulthandler.dump_traceback(self.replies, all_threads=False)
+        os._exit(0)
 
     def _take(self, delivery: wire.Delivery) -> str:
         libraries = delivery.libraries

@@ -15,6 +15,8 @@ from checks.values import walk
 # Whatever starts with another byte is not a frame, such as the stack that a stuck worker dumps.
 FRAME_START = b"\0"
 HEADER_SIZE = 5
+# Heads the stack of a worker that gives up, in the manner of faulthandler's own headings.
+ENDLESS_LOOP = "Timeout (proven): an endless loop\n"
 
 RESULT = "__result"
 

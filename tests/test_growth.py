@@ -1,5 +1,6 @@
 """`growth`: how the time grows, and not how long it is."""
 
+import pytest
 from batches import course_with, grade_all
 from support import check, learn
 
@@ -39,3 +40,11 @@ def test_an_edition_knows_the_order(tmp_path):
 def test_the_order_of_a_solution_too_quick_to_time_is_not_guessed(tmp_path):
     course = course_with(tmp_path, [{"growth": "f(xs)", "given": {"xs": "np.arange(n)"}, "up_to": 999}], "f = len")
     assert "Say so with `order`" in learn("--course", course, "verify", cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize("kind", ["growth", "value", "condition", "figure"])
+def test_a_typo_in_a_checks_code_is_named(tmp_path, kind):
+    others = {"value": "f(1)"} if kind == "condition" else {}
+    done = learn("--course", course_with(tmp_path, [{kind: "f(!n)"} | others], "f = abs"), "verify", cwd=tmp_path)
+    said = done.stdout + done.stderr
+    assert "lesson.yaml:" in said and f"`{kind}` " in said

@@ -58,7 +58,7 @@ def read_time(text: str) -> tuple[datetime, str]:
             parser.parse(rest, default=default, dayfirst=bool(numeric and numeric[2] == "."), tzinfos=_refuse_zone)
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 3, 1))
         )
-    except (ValueError, OverflowError) as error:
+    except (ValueError, ArithmeticError) as error:
         raise ValueError("it is not a date, with a zone such as Europe/Paris or +01:00") from error
     if moment.date() != other.date() or not 1970 < moment.year < 3000:
         raise ValueError("it lacks the day, the month or the year")

@@ -81,7 +81,7 @@ def inert(text: str) -> str:
 
 def number_in(cell: str) -> float | None:
     """With a decimal point or a decimal comma."""
-    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell.strip()) else None
+    return float(cell.strip().replace(",", ".")) if _NUMBER.fullmatch(cell.strip()) else None
 
 
 def meaning(cell: str) -> str | float:

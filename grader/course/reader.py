@@ -1,6 +1,7 @@
 """Reading a lesson's folder, and checking that its parts fit together."""
 
 import keyword
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -167,9 +168,10 @@ class _Linker:
             check = replace(check, file=check.file or self.editable[0])
         if isinstance(check, OutputCheck):
             check = replace(check, output=_script_name(check.output))
-        if isinstance(check, RunningCheck) and isinstance(script := check.probe(), RunScript):
-            self.require_file(script.file, node.lines.get("output", check.line))
-            check = replace(check, file=check.file or script.file)
+        with suppress(SyntaxError, ValueError, RecursionError):  # Faulty code has no probe, and is reported below.
+            if isinstance(check, RunningCheck) and isinstance(script := check.probe(), RunScript):
+                self.require_file(script.file, node.lines.get("output", check.line))
+                check = replace(check, file=check.file or script.file)
         if isinstance(check, SuiteCheck):
             check = self.suite(check, node.lines["tests"])
         if isinstance(check, OwnTestsCheck):

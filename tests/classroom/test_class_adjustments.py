@@ -7,6 +7,8 @@ from batches import notebook
 from classes import LESSON, RIGHT, SQUARES, columns, doubling_course, feedback, grade, said
 from support import ROOT, learn, write
 
+from grader.classroom.spreadsheet import number_in
+
 WRITTEN = LESSON.replace("mistakes:", "      - {manual: Why it doubles, title: Essay, points: 2}\nmistakes:")
 CLASS = {"Élève Un/work.py": RIGHT, "student-b/work.py": SQUARES, "student-c/work.py": RIGHT}
 CLEAN = "student,score,extra,comment,Essay\nÉlève Un,,0.5,Well put,1.5\nstudent-b,2,,,\n"
@@ -22,6 +24,7 @@ REFUSED = {
     "student,Essay\nstudent-b,3\n": ":2: `Essay` is 3, and it has to be from 0 to 2",
     "student,score\nstudent-b,1\nSTUDENT-B,2\n": ":3: An earlier row",
     "student,due\nstudent-b,3/4/2027\n": "either way round",
+    f"student,due\nstudent-b,2027-01-18 18:{'7' * 40}\n": "it is not a date",
     "student,score\n,1\n": ":2: This row names no student",
     "student,extar\nstudent-b,1\n": "`extar` is not known",
 }
@@ -115,3 +118,7 @@ def test_results_of_format_3_keep_their_roster_and_adjustments(tmp_path):
     assert dict(columns(tmp_path, "student", "score")) == scores
     assert "For finding the typo" in feedback(tmp_path, "Student B")
     assert (tmp_path / "out/code/studentb_12/work.py").read_text() == SQUARES
+
+
+def test_a_number_is_read_beside_any_kind_of_space():
+    assert [number_in(f"{space}1,5{space}") for space in " \xa0\x1d"] == [1.5] * 3

@@ -4,6 +4,9 @@ from typing import Annotated
 
 from checks.base import Check, doc
 
+# Each manual check adds a column to these, in adjustments.csv.
+ADJUSTMENT_COLUMNS = ("student", "score", "extra", "due", "comment")
+
 
 class ManualCheck(Check, frozen=True, kw_only=True, tag="manual"):
     manual: Annotated[str, doc("What a person is to mark.")]

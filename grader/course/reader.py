@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from checks.base import Check, RunningCheck, is_outside
-from checks.kinds.manual import ManualCheck
+from checks.kinds.manual import ADJUSTMENT_COLUMNS, ManualCheck
 from checks.kinds.output import OutputCheck
 from checks.kinds.own_tests import OwnTestsCheck
 from checks.kinds.suite import SuiteCheck
@@ -118,7 +118,7 @@ class _Linker:
             if not _is_requirement(name):
                 line = self.root["requires"].lines[position]
                 raise self.fault(line, f"{name!r} is not a library's name. Write it as for pip: pandas, or pandas>=2.")
-        names = ["student", "score", "extra", "due", "comment"]
+        names = list(ADJUSTMENT_COLUMNS)
         for check in (check for step in spec.steps for check in step.checks if isinstance(check, ManualCheck)):
             if check.name.casefold() in names:
                 raise self.fault(check.line, f"adjustments.csv has a column `{check.name}`. Give this another `title`.")

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from checks.kinds.manual import ADJUSTMENT_COLUMNS
 from checks.text import visible
 from grader.classroom.deadline import read_time
 from grader.classroom.names import Directory
@@ -18,7 +19,6 @@ from grader.errors import LearnError
 
 Decided = TypeVar("Decided", float, datetime)
 
-COLUMNS = ("student", "score", "extra", "due", "comment")
 _ADVICE = "Nothing has been changed."
 _OWN_NOTES = ("note", "notes", "reason")  # columns that are the instructor's alone
 
@@ -34,7 +34,7 @@ class Adjustment(Struct):
 
 
 def blank_sheet(manual: Sequence[ManualPart]) -> bytes:
-    return csv_bytes([[*COLUMNS, *(part.name for part in manual)]])
+    return csv_bytes([[*ADJUSTMENT_COLUMNS, *(part.name for part in manual)]])
 
 
 def read_adjustments(path: Path, students: Sequence[Student], manual: Sequence[ManualPart]) -> dict[str, Adjustment]:
@@ -45,7 +45,7 @@ def read_adjustments(path: Path, students: Sequence[Student], manual: Sequence[M
     parts = {part.name: part for part in manual}
     used = [any(row[place].strip() for row in sheet.rows.values()) for place in range(len(sheet.header))]
     columns = [
-        _column(path, label, [*COLUMNS, *parts]) if is_used else ""
+        _column(path, label, [*ADJUSTMENT_COLUMNS, *parts]) if is_used else ""
         for label, is_used in zip(sheet.header, used, strict=True)
     ]
     if twice := next((name for name in columns if name and columns.count(name) > 1), None):

@@ -175,10 +175,10 @@ def test_a_slider_moves_a_picture_of_the_students_code(tmp_path):
         runner.see("twice is 4")
         runner.press(RIGHT, "twice is 6")
         runner.see("across")
+        runner.settle()
         few = runner.text.count(".")
         runner.press(LEFT + LEFT, "twice is 2")
-        runner.see("across")
-        assert runner.text.count(".") > few + 20 and "0.5 ┤" in runner.text
+        runner.see("0.5 ┤", read_as=lambda text: text if text.count(".") > few + 20 else "")
         runner.press("n", "      @@")
 
 
@@ -225,8 +225,8 @@ def test_chinese_text_wraps_within_the_screen(tmp_path):
         f"title: 加权和\nsteps: [{{title: 第一步, text: {'神经元把每个输入乘以权重。' * 9}完, checks: [{{value: x}}]}}]"
     )
     with Session(tmp_path, "--course", make_lesson(tmp_path / "course", text, "x = 1"), "run") as runner:
-        runner.see("Not started")
-        assert "神经元把每个输入乘以权重。" * 9 + "完" in "".join(runner.text.split())
+        runner.see("神经元把每个输入乘以权重。" * 9 + "完", read_as=lambda text: "".join(text.split()))
+        runner.see("step 1 of 1")
         assert re.fullmatch(r"lesson-01  加权和 +lesson 1 of 1, step 1 of 1", runner.text.splitlines()[0])
 
 

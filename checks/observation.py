@@ -84,6 +84,8 @@ class Draw(Struct, frozen=True, tag="draw"):
 CheckProbe = RunScript | Evaluate
 Detail = Literal["count", "lines", "values", "replay"]
 
+# The message of a failure at the time limit, when no limit would have been enough.
+NEVER_ENDS = "an endless loop"
 # The kind of failure of a run that an experiment has cut short.
 ENDLESS = "Endless"
 

@@ -13,6 +13,23 @@ from itertools import zip_longest
 from checks.cells import has_broken_cell
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+# Those whose result depends on their arguments alone.
+PURE_BUILTINS = {"abs", "all", "any", "bool", "chr", "dict", "divmod", "enumerate", "float", "int", "isinstance", "len"}
+PURE_BUILTINS |= {
+    "list",
+    "max",
+    "min",
+    "ord",
+    "range",
+    "reversed",
+    "round",
+    "sorted",
+    "str",
+    "sum",
+    "tuple",
+    "type",
+    "zip",
+}
 
 
 @lru_cache(maxsize=12)

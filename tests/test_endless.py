@@ -4,7 +4,12 @@ import sys
 import textwrap
 
 import pytest
+from batches import course_with
 from support import check, make_lesson
+
+from grader.course.reader import read_lesson
+from grader.course.submission import Submission
+from grader.grading import grade
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a timer signal")
 
@@ -53,3 +58,56 @@ def test_a_loop_that_repeats_itself_is_called_endless(tmp_path, env):
 def test_slow_loops_keep_their_points(tmp_path):
     statuses = [one["status"] for one in graded(tmp_path, SLOW)["checks"]]
     assert dict(zip(SLOW, statuses, strict=True)) == dict.fromkeys(SLOW, "passed")
+
+
+# No worker can prove these endless. Each is the body of f(n), which should return n.
+STALLED = {
+    "no way out": "while True:\n    n += len(str(print))",
+    "asleep": "import time\nwhile True:\n    time.sleep(0.2)",
+    "printing": "i = 0\nwhile i < n:\n    print('turn', i, end='\\r' * (i > 0))",
+    "calling": "i = total = 0\nwhile i < n:\n    total += (lambda: same(i))()",
+    "counting away": "i = 0\nwhile i < n:\n    i -= 1",
+    "past the end": "n = 2 * n + 1\nwhile n != 0:\n    n = n - 2",
+    "an array": "import numpy as np\nx = np.ones(n)\nwhile np.abs(x).sum() > 0:\n    y = x / 2",
+    "a search": "low, high = 0, n\nwhile low < high:\n    mid = (low + high) // 2\n    same(mid)\n    if mid < n:\n"
+    "        low = mid",
+}
+# Each would end in time, though its first turns look much alike.
+ONLY_SLOW = {
+    "counting": "i = 0\nwhile i < n:\n    i += 1",
+    "a flag": "i, done = 0, False\nwhile not done:\n    i += 1\n    done = i >= n",
+    "a break": "i = 0\nwhile n > 0:\n    i += 1\n    if i == n:\n        break",
+    "a rise and fall": "height, speed = 1, n // 2\nwhile height > 0:\n    height += speed\n    speed -= 1",
+    "a ring": "i = 1\nwhile i != 0:\n    i += 1\n    i %= n",
+    "a helper's work": "i, left = 0, [0]\nwhile left:\n    i += 1\n    left = same(left) if i < n else []",
+    "an exception": "i = 0\ntry:\n    while True:\n        i += 1\n        1 / (n - i)\nexcept ZeroDivisionError:\n"
+    "    pass",
+    "a generator": "def count(i):\n    while True:\n        yield (i := i + 1)\nnext(i for i in count(0) if i == n)",
+}
+
+
+def function_of(body):
+    return "same = lambda x: x\ndef f(n):\n" + textwrap.indent(f"{body}\nreturn n\n", "    ")
+
+
+def messages(course, work):
+    report = grade(read_lesson(course / "lesson-01"), Submission({"work.py": work.encode()}), diagnose=False)
+    return [one.message for one in report.checks]
+
+
+def test_an_endless_loop_costs_one_limit(tmp_path):
+    course = course_with(tmp_path, [{"value": f"f({n})"} for n in (3, 4)], "def f(n): return n", timeout=0.1)
+    for name, body in STALLED.items():
+        assert "never ends" in messages(course, function_of(body))[1], name
+
+
+def test_a_slow_loop_is_never_taken_for_an_endless_one(tmp_path):
+    course = course_with(tmp_path, [{"value": f"f(10**{n})"} for n in (12, 13)], "def f(n): return n", timeout=0.1)
+    for name, body in ONLY_SLOW.items():
+        assert "still running" in messages(course, function_of(body))[1], name
+
+
+def test_slow_code_keeps_its_points_after_an_endless_loop(tmp_path):
+    course = course_with(tmp_path, [{"value": f"f({n})"} for n in (-1, 5)], "def f(n): return n", timeout=1)
+    body = "import time\ni = 0\nwhile i != n:\n    i += 1\n    time.sleep(0.03 * (n > 0))"
+    assert [bool(message) for message in messages(course, function_of(body))] == [True, False]

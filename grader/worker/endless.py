@@ -17,14 +17,13 @@ from time import process_time
 from types import FrameType
 from typing import Any, NamedTuple
 
-from checks.source import tree_of
+from checks.source import PURE_BUILTINS, tree_of
 
 # In seconds of processor time. Each look waits twice as long as the last, so slow code pays next to nothing.
 _FIRST_WAIT, _LOOK = 0.03, 0.003
 _MOST_ITEMS = 1500
 _VISITS = 3  # The first round may still part two names for one list, or be handed an input by the lesson.
-_PURE = "abs all any bool chr dict divmod enumerate float int isinstance len list max min ord range reversed round"
-_PURE_BUILTINS = {name: getattr(builtins, name) for name in f"{_PURE} sorted str sum tuple type zip".split()}
+_PURE_BUILTINS = {name: getattr(builtins, name) for name in PURE_BUILTINS}
 # These keep state where no variable shows it.
 _OPAQUE = ast.With | ast.Try | ast.Yield | ast.YieldFrom | ast.Await | ast.Import | ast.ImportFrom | ast.ClassDef
 _ITERATING = ast.For | ast.ListComp | ast.DictComp | ast.SetComp | ast.GeneratorExp

@@ -8,7 +8,7 @@ from functools import lru_cache
 import msgspec
 from msgspec import Struct
 
-from checks.observation import Failure, Files, Frame, Observation, Probe
+from checks.observation import NEVER_ENDS, Failure, Files, Frame, Observation, Probe
 from checks.source import split_result
 from checks.values import walk
 
@@ -16,7 +16,7 @@ from checks.values import walk
 FRAME_START = b"\0"
 HEADER_SIZE = 5
 # Heads the stack of a worker that gives up, in the manner of faulthandler's own headings.
-ENDLESS_LOOP = "Timeout (proven): an endless loop\n"
+ENDLESS_LOOP = f"Timeout (proven): {NEVER_ENDS}\n"
 
 RESULT = "__result"
 

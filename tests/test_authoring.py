@@ -156,3 +156,22 @@ def test_no_text_or_hint_gives_a_solution_line_away(lesson):
         own = [line.strip() for line in path.read_text("utf-8").splitlines() if line.strip() not in given]
         assert own and [line for line in own if len(line) > 24 and line in shown] == []
     assert len(spec["mistakes"]) >= 5 and spec["also_right"]
+
+
+def test_verify_repeats_only_what_an_edit_can_have_changed(tmp_path):
+    course = make_lesson(tmp_path / "course", SOUND, SOLUTION, STARTER)
+    make_lesson(course, SOUND, SOLUTION, STARTER, name="lesson-02")
+    later = {"solution/more.py": "from work import f as g\nf = g", "starter/more.py": "", "lesson.yaml": SOUND}
+    write(course / "lesson-03", later | {"lesson.yaml": f"uses: [lesson-01/work.py]\n{SOUND}        expect: 4\n"})
+    text = (course / "lesson-03/lesson.yaml").read_text() + "        examples: [{x: 1}]\n"
+    write(course / "lesson-03", {"lesson.yaml": text})
+
+    def verify(*names):
+        return learn("--course", course, "verify", *names, cwd=tmp_path).stdout
+
+    assert "3 of 3" in (first := verify()) and "not changed" not in first
+    assert verify() == f"{first}3 of them had not changed. Name a lesson to verify it again.\n"
+    assert "not changed" not in verify("2")
+    write(course / "lesson-01", {"solution/work.py": SOLUTION.replace("3", "5")})
+    assert "lesson-03 is broken" in (after := verify()) and "1 of them had not changed" in after
+    assert "lesson-03 is broken" in verify()

@@ -4,6 +4,7 @@ from contextlib import closing
 
 from rich.text import Text
 
+from grader.author.verified import Verified
 from grader.author.verify import SEEDS, Audit, verify_lesson
 from grader.course.catalog import Course
 from grader.sandbox.pool import in_parallel
@@ -14,24 +15,31 @@ _FAULTS_SHOWN = 12
 
 
 def verify(course: Course, names: tuple[str, ...]) -> bool:
-    return not any(audit.faults or audit.weaknesses for audit in audit_lessons(course, names))
+    """A lesson that is named is always verified anew."""
+    verified = Verified(course)
+    audits = audit_lessons(course, names, {} if names else verified.unchanged())
+    verified.keep(audits)
+    return all(audit.is_sound for audit in audits.values())
 
 
-def audit_lessons(course: Course, names: tuple[str, ...]) -> list[Audit]:
+def audit_lessons(course: Course, names: tuple[str, ...], unchanged: dict[str, Audit]) -> dict[str, Audit]:
     """Verify the named lessons, or all of them, and print what was found."""
-    folders = [course.folder / id for id in dict.fromkeys(map(course.resolve, names)) or course.ids]
+    ids = list(dict.fromkeys(map(course.resolve, names)) or course.ids)
     # Later lessons tend to be the slow ones, so they start first.
-    with closing(in_parallel(verify_lesson, folders[::-1], [course.folder])) as results:
-        audits = dict(with_progress(results, len(folders), "Verifying"))
-    total = Audit()
-    for folder in folders:
-        say(*_lines(folder.name, audits[folder]))
-        total.mutants += audits[folder].mutants
-        total.caught += audits[folder].caught
-        total.excused += audits[folder].excused
-    sound = sum(not audit.faults and not audit.weaknesses for audit in audits.values())
-    say("", f"{sound} of {len(folders)} lessons are sound over {len(SEEDS)} seeds. {_mutants(total)}.")
-    return list(audits.values())
+    folders = [course.folder / id for id in reversed(ids) if id not in unchanged]
+    with closing(in_parallel(verify_lesson, folders, [course.folder])) as results:
+        fresh = {folder.name: audit for folder, audit in with_progress(results, len(folders), "Verifying")}
+    audits, total = {id: fresh.get(id) or unchanged[id] for id in ids}, Audit()
+    for id, audit in audits.items():
+        say(*_lines(id, audit))
+        total.mutants += audit.mutants
+        total.caught += audit.caught
+        total.excused += audit.excused
+    sound = sum(audit.is_sound for audit in audits.values())
+    say("", f"{sound} of {len(ids)} lessons are sound over {len(SEEDS)} seeds. {_mutants(total)}.")
+    if len(fresh) < len(ids):
+        say(f"{len(ids) - len(fresh)} of them had not changed. Name a lesson to verify it again.")
+    return audits
 
 
 def _mutants(audit: Audit) -> str:

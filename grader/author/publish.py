@@ -55,7 +55,7 @@ class _Manifest(_Version):
 
 def publish_course(course: Course, out: Path) -> bool:
     _survey(course, out)  # so that a refusal does not wait for verifying
-    audits = audit_lessons(course, ())
+    audits = list(audit_lessons(course, (), {}).values())
     if any(audit.faults for audit in audits):
         say("Nothing was published. Fix the broken lessons above first.")
         return False

@@ -35,6 +35,13 @@ class Audit(Struct):
     mutants: int = 0
     caught: int = 0
     excused: int = 0  # mutants that the author lists as right
+    # What it rests on, beside the lesson's own folder.
+    earlier_lessons: tuple[str, ...] = ()
+    libraries: tuple[str, ...] = ()
+
+    @property
+    def is_sound(self) -> bool:
+        return not self.faults and not self.weaknesses
 
 
 def verify_lesson(folder: Path, sandbox: Sandbox) -> Audit:
@@ -52,6 +59,8 @@ def verify_lesson(folder: Path, sandbox: Sandbox) -> Audit:
                     faults = [f"{fault}\n{advice}" for fault in faults]
                 audit.faults += faults
                 break
+        audit.earlier_lessons = tuple(entry.partition("/")[0] for entry in lesson.spec.uses)
+        audit.libraries = tuple(sorted(references[0].libraries.all))
         if _first_problem(references[0], lesson.solution, sandbox) is None:
             audit.faults += _plot_faults(references[0], sandbox)
             audit.weaknesses += hard_coding_faults(references[0], sandbox)

@@ -111,3 +111,11 @@ def test_slow_code_keeps_its_points_after_an_endless_loop(tmp_path):
     course = course_with(tmp_path, [{"value": f"f({n})"} for n in (-1, 5)], "def f(n): return n", timeout=1)
     body = "import time\ni = 0\nwhile i != n:\n    i += 1\n    time.sleep(0.03 * (n > 0))"
     assert [bool(message) for message in messages(course, function_of(body))] == [True, False]
+
+
+@pytest.mark.parametrize("stop", ["while True: pass", "while True: n += same(1)", "__import__('os')._exit(0)"])
+def test_a_test_that_hits_a_limit_does_not_cost_those_after_it(tmp_path, stop):
+    suite = "from work import f\n" + "".join(f"def test_{n}(): assert f({n}) == {n}\n" for n in range(6))
+    checks = [{"tests": "test_work.py", "points": 6}]
+    course = course_with(tmp_path, checks, "def f(n): return n", timeout=0.5, **{"test_work.py": suite})
+    assert check(tmp_path, "1", {"work.py": function_of(f"if n % 3 == 0:\n    {stop}")}, course)["score"] == 4

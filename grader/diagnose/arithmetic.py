@@ -67,7 +67,9 @@ def _plain_rules() -> Iterator[tuple[str, Rule]]:
 
 def _rounded(digits: int, sample: Numbers, i: int) -> float:
     """Being near the rounded number is not enough, since the wanted one is near it too."""
-    return round(sample.wanted[i], digits) if round(sample.yours[i], digits) == sample.yours[i] else math.nan
+    yours, rounded = sample.yours[i], round(sample.wanted[i], digits)
+    has_other_cause = rounded == sample.wanted[i] != yours  # Rounding would have changed nothing.
+    return rounded if round(yours, digits) == yours and not has_other_cause else math.nan
 
 
 def _input_rules(samples: list[Numbers]) -> Iterator[tuple[str, Rule]]:

@@ -134,7 +134,9 @@ class Attempt:
 
     @cached_property
     def answers(self) -> tuple[Value, ...]:
-        return answers_in([replace(trial, seen=self.comparable(trial.seen)) for trial in self.trials])
+        """Up to the first limit, where a known mistake's run ends."""
+        stops = (n for n, one in enumerate(self.trials, 1) if one.seen.failure and one.seen.failure.limit)
+        return answers_in([replace(one, seen=self.comparable(one.seen)) for one in self.trials[: next(stops, None)]])
 
     def comparable(self, seen: Observation) -> Observation:
         """ "invalid syntax" says nothing without its line. A digest keeps the solution's words out of a recording."""

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
-from checks.observation import NEVER_ENDS, Files, Observation, RunScript
-from grader.judge.attempt import Attempt, try_check
+from checks.observation import Files, RunScript
+from grader.judge.attempt import Attempt
+from grader.judge.pace import Pace
 from grader.judge.program import Program
 from grader.judge.reference import Reference
 from grader.judge.report import Status
 from grader.sandbox.sandbox import Sandbox
 
 _ENOUGH_TRIALS = 4
-_BRIEFLY = 0.04  # seconds
 
 
 class Results:
@@ -119,37 +117,14 @@ def judge(reference: Reference, own: Files, sandbox: Sandbox, shares_worker_with
 def attempts_of(program: Program) -> Iterator[Attempt]:
     """Each check in turn, the visible ones first, but for those whose file has already failed to load."""
     checks, cases = program.reference.lesson.checks, program.reference.cases
-    unloadable, is_endless = set(), False
+    unloadable, pace = set(), Pace(program)
     for index in sorted(range(len(checks)), key=lambda i: checks[i].hidden):
         way_in = checks[index].file, isinstance(cases[index].probe, RunScript)  # A file may import and yet not run.
         if way_in not in unloadable:
-            attempt = _try_briefly(program, index) if is_endless else try_check(program, index)
-            is_endless = is_endless or _has_stalled(attempt)
+            attempt = pace.attempt(index)
             if _cannot_load(attempt):
                 unloadable.add(way_in)
             yield attempt
-
-
-def _try_briefly(program: Program, index: int) -> Attempt:
-    """For a program that has spent one limit in an endless loop. Code that is only slow still gets the whole limit."""
-    if not program.reference.lesson.checks[index].is_searched:
-        return try_check(program, index)
-    attempt = try_check(program, index, _BRIEFLY)
-    if not attempt.seen or not (failure := attempt.seen[-1].failure) or failure.limit != "time":
-        return attempt
-    if failure.message == NEVER_ENDS or _has_stalled(attempt):
-        return Attempt(program, index, [*attempt.seen[:-1], Observation(failure=replace(failure, message=NEVER_ENDS))])
-    return try_check(program, index)
-
-
-def _has_stalled(attempt: Attempt) -> bool:
-    """A loop that the worker has proved endless has cost no limit, and a variant's limit is short anyway."""
-    failure = attempt.failure
-    if attempt.program.is_variant or not failure or not failure.limit or failure.message == NEVER_ENDS:
-        return False
-    from grader.judge.stalled import has_stalled  # Few submissions need this.
-
-    return has_stalled(attempt)
 
 
 def _cannot_load(attempt: Attempt) -> bool:

@@ -24,9 +24,9 @@ _EXITS = ast.Break | ast.Return | ast.Raise | ast.Assert
 _OPAQUE = ast.Try | ast.With | ast.Yield | ast.YieldFrom | ast.Await | ast.NamedExpr | ast.Match
 
 
-def has_stalled(attempt: Attempt) -> bool:
-    failure = attempt.seen[-1].failure if attempt.seen else None
-    if not failure or failure.limit not in ("time", "output", "memory") or not attempt.check.is_searched:
+def is_stalled(attempt: Attempt) -> bool:
+    failure = attempt.seen[-1].failure
+    if not failure or failure.limit not in ("time", "output", "memory"):
         return False
     trees = {frame: tree_of(attempt.program.files.get(frame.file, b"")) for frame in failure.frames}
     around = [(frame.file, node) for frame, tree in trees.items() for node in _around(tree, frame.line)]

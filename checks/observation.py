@@ -107,6 +107,7 @@ class Experiment(Struct, frozen=True, kw_only=True, tag="experiment"):
     most_steps: int  # lines that one trial may run
     follows_load: bool  # the file's top level is part of what is tried, so each run loads it anew
     detail: Detail = "count"
+    is_hurried: bool = False  # the program has run out of time before, so each run gets only a moment
     ignored: tuple[tuple[str, int], ...] = ()  # the lesson's own functions, by file and first line
     ignored_files: tuple[str, ...] = ()  # the student's from earlier lessons, which are a library here
     followed: tuple[str, ...] = ()  # with `lines`, the first call of one of these plain functions is noted too

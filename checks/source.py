@@ -172,6 +172,14 @@ def defined_names(statement: ast.AST) -> set[str]:
     return {statement.name} if isinstance(statement, Function | ast.ClassDef) else bound_names(statement)
 
 
+def is_empty_loop(loop: ast.stmt) -> bool:
+    """`while True: pass`, which never ends. On one line, a tracer hears nothing of it."""
+    match loop:
+        case ast.While(ast.Constant(value), [ast.Pass()]):
+            return bool(value)
+    return False
+
+
 def is_builtin(name: str) -> bool:
     return hasattr(builtins, name)
 

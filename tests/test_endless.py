@@ -14,6 +14,7 @@ from grader.grading import grade
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a timer signal")
 
 ENDLESS = {
+    "empty": "while True: pass",
     "stuck": "i = 0\nwhile i < 3:\n    total = i",
     "cycling": "xs = [1, 2, 3]\nwhile xs:\n    for i in range(2):\n        xs[i], xs[i + 1] = xs[i + 1], xs[i]",
     "branching": "xs = [1, 2]\nwhile xs:\n    top = 0\n    for x in xs:\n        if x > top:\n            top = x",
@@ -52,7 +53,7 @@ def graded(tmp_path, bodies, env=None):
 def test_a_loop_that_repeats_itself_is_called_endless(tmp_path, env):
     report = graded(tmp_path, ENDLESS, env)
     assert ["never ends" in one["message"] for one in report["checks"]] == [True] * len(ENDLESS)
-    assert report["feedback"]["line"] in (3, 4)
+    assert report["feedback"]["line"] in (2, 3)
 
 
 def test_slow_loops_keep_their_points(tmp_path):

@@ -1,6 +1,7 @@
 """What a failing program does on the small inputs of all the checks that test the same code."""
 
 import ast
+import math
 from collections import Counter
 from functools import cached_property
 
@@ -8,7 +9,7 @@ from msgspec.msgpack import encode
 
 from checks.base import Trial
 from checks.observation import ENDLESS, Failure, Files, TrialInput
-from checks.source import functions, tree_of
+from checks.source import functions, is_empty_loop, tree_of
 from grader.diagnose.split import condition_for
 from grader.edits.code import Code, Loop
 from grader.edits.scene import Scene
@@ -20,7 +21,7 @@ from grader.judge.tasks import tasks_for
 # The student's line; the starter's, in a function that is to be written; one in a function that has passed its checks.
 OWN, GIVEN, PASSED = 0, 2, 4
 
-_MOST_SAMPLES, _FEW_SAMPLES = 44, 3
+_MOST_SAMPLES, _SAMPLES_IN_A_HURRY, _FEW_SAMPLES = 44, 6, 3
 _MOST_SOURCE = 200_000
 _STEPS, _STEPS_OF_A_LONG_RUN = 4000, 100_000
 
@@ -91,6 +92,8 @@ def gather(attempt: Attempt, peers: list[Attempt], *, only_smallest: bool = Fals
     samples = list({_identity(sample): sample for sample in samples}.values())
     if only_smallest:
         samples = sorted(samples, key=lambda sample: effort(sample.case.inputs[sample.number]))[:_FEW_SAMPLES]
+    if experiments.is_hurried:
+        samples = samples[:: math.ceil(len(samples) / _SAMPLES_IN_A_HURRY) or 1]
     evidence = _usable(Evidence(experiments, attempt.program, samples[:_MOST_SAMPLES], _STEPS), attempt)
     if only_smallest and not evidence.failing:
         return gather(attempt, peers)
@@ -117,7 +120,7 @@ def _repeats(files: Files, failure: Failure) -> bool:
     loops = (
         n for nodes, line in trees for n in nodes if isinstance(n, Loop) and n.lineno <= line <= (n.end_lineno or 0)
     )
-    return any(loops) or len({frame.function for frame in failure.frames}) < len(failure.frames)
+    return not all(map(is_empty_loop, loops)) or len({frame.function for frame in failure.frames}) < len(failure.frames)
 
 
 def _usable(evidence: Evidence, attempt: Attempt) -> Evidence:

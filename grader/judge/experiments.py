@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from checks.base import Case, CheckFault, RunningCheck, Trial
 from checks.observation import (
+    NEVER_ENDS,
     CheckProbe,
     Detail,
     EditedCode,
@@ -28,7 +29,7 @@ from grader.worker.wire import compile_check
 # Work is counted in runs and lines, so that a busy machine says the same thing. The seconds are a backstop for code
 # that is slow in a library, and leave out waits for a processor.
 RUNS = 3500
-SECONDS = 4.0
+SECONDS, _LEAST_SECONDS = 4.0, 0.5
 _LINES_A_RUN, _ENTRIES_A_RUN, _BYTES_A_RUN = 200, 100, 500
 _RUNS_A_TEST = 6
 
@@ -49,7 +50,9 @@ class Experiments:
         self.follows_load = _depends_on_top_level(attempt)
         self.tasks = tuple(task.name for task in tasks_for(self.reference, attempt.index))
         self.runs_left: float = RUNS
-        self.seconds_left = SECONDS
+        failure, timeout = attempt.failure, self.reference.lesson.spec.timeout
+        self.is_hurried = failure is not None and failure.limit == "time" and failure.message != NEVER_ENDS
+        self.seconds_left = min(SECONDS, max(timeout / 4, _LEAST_SECONDS)) if self.is_hurried else SECONDS
         self.swap_sites: dict[tuple[Program, int], tuple[int, ...]] = {}
 
     @property
@@ -121,6 +124,7 @@ class Experiments:
             most_steps=most_steps,
             follows_load=self.follows_load or any(probe.watched for probe in probes),
             detail=detail,
+            is_hurried=self.is_hurried,
             followed=self.tasks,
             ignored_files=tuple(self.reference.lesson.borrowed),
             ignored=_given_functions(program, self.tasks),
@@ -131,7 +135,7 @@ class Experiments:
             more = [Observation(failure=Failure("Stopped", limit="time"))]
             if self.seconds_left > 0:
                 before, rest = self.sandbox.seconds_used, replace(experiment, edits=edits[len(seen) // width :])
-                more = program.experiment(self.attempt.index, rest, max(self.seconds_left, 0.5))
+                more = program.experiment(self.attempt.index, rest, max(self.seconds_left, _LEAST_SECONDS))
                 self.seconds_left -= self.sandbox.seconds_used - before
             seen += more + more[-1:] * (-len(more) % width)
         self.runs_left -= _cost(experiment, seen)

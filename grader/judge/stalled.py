@@ -19,7 +19,7 @@ from grader.judge.experiments import Experiments, Sample
 
 Loop = ast.While | ast.For
 
-_STEPS, _SECONDS, _TURNS = 400, 0.5, 4
+_STEPS, _TURNS = 400, 4
 _EXITS = ast.Break | ast.Return | ast.Raise | ast.Assert
 _OPAQUE = ast.Try | ast.With | ast.Yield | ast.YieldFrom | ast.Await | ast.NamedExpr | ast.Match
 
@@ -67,7 +67,6 @@ def _has_no_way_out(loop: Loop) -> bool:
 
 def _first_steps(attempt: Attempt) -> tuple[Step, ...]:
     experiments, sample = Experiments(attempt), Sample(attempt.index, attempt.case, len(attempt.seen) - 1)
-    experiments.seconds_left = _SECONDS
     return experiments.observe(attempt.program, [sample], _STEPS, "values")[0].seen.trace.steps
 
 

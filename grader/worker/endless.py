@@ -17,7 +17,7 @@ from time import process_time
 from types import FrameType
 from typing import Any, NamedTuple
 
-from checks.source import PURE_BUILTINS, tree_of
+from checks.source import PURE_BUILTINS, is_empty_loop, tree_of
 
 # In seconds of processor time. Each look waits twice as long as the last, so slow code pays next to nothing.
 _FIRST_WAIT, _LOOK = 0.03, 0.003
@@ -34,6 +34,7 @@ class _Loop(NamedTuple):
     anchors: set[int]  # lines at whose start the variables are all the state that there is
     steering: list[str]
     collectors: list[str]  # names that are only added to, and so cannot steer the loop
+    is_empty: bool
 
 
 @contextmanager
@@ -66,6 +67,8 @@ def _follow(frame: FrameType, source_of: Callable[[str], bytes | None], on_proof
     # A signal often finds the frame at a loop's jump back, which may have no line of its own.
     latest = [line for start, _, line in frame.f_code.co_lines() if start <= frame.f_lasti and line][-1:]
     around = [loop for loop in _loops_in(source) for line in latest if line in loop.lines]
+    if any(loop.is_empty for loop in around):
+        on_proof()
     if loops := [loop for loop in around if _state(frame, loop) is not None]:
         frame.f_trace = _Follower(frame, loops, on_proof)
         sys.settrace(frame.f_trace)
@@ -140,7 +143,8 @@ def _described(loop: ast.While) -> _Loop:
     adding = {name for node in nodes for name in _names_added_to(node)}
     names = [node for node in nodes if isinstance(node, ast.Name)]
     steering = {name.id for name in names if name not in adding}
-    return _Loop(lines, anchors, sorted(steering), sorted({name.id for name in names} - steering))
+    collectors = sorted({name.id for name in names} - steering)
+    return _Loop(lines, anchors, sorted(steering), collectors, is_empty_loop(loop))
 
 
 def _lines(node: ast.stmt | ast.expr) -> range:

@@ -24,6 +24,7 @@ from grader.worker.tracer import CutShort, Tracer
 # Processor time for one trial. It stops what no count of lines would, such as a huge power.
 _SECONDS, _SECONDS_WHEN_EDITED = 1.0, 0.1
 _SECONDS_OF_A_REPLAY = 1.5
+_SECONDS_IN_A_HURRY = 0.15  # by the wall clock, which also stops a loop that sleeps
 
 
 def carry_out(experiment: Experiment, executor: Executor) -> Iterator[Observation]:
@@ -51,8 +52,9 @@ class _Runner:
         self.room = limits.MEMORY // 4 if is_replay else limits.EXPERIMENT_MEMORY
         self.tracer = self.new_tracer()
         self.memory = LessMemory(self.room)
+        self.is_hurried = experiment.is_hurried and not is_replay
         if sys.platform != "win32":
-            signal.signal(signal.SIGVTALRM, lambda _, frame: self.tracer.cut(frame))
+            signal.signal(signal.SIGALRM if self.is_hurried else signal.SIGVTALRM, lambda _, at: self.tracer.cut(at))
 
     def _followed_file(self, path: str) -> str | None:
         file = self.program.own_file(path)
@@ -95,14 +97,22 @@ class _Runner:
         seen = None
         with suppress(CutShort, MemoryError, StopIteration), self.memory:
             try:
-                _set_timer(_SECONDS_WHEN_EDITED if self.program.edit else self.seconds)
+                self._set_timer(_SECONDS_WHEN_EDITED if self.program.edit else self.seconds)
                 seen = observe()
             finally:
-                _set_timer(0)
+                self._set_timer(0)
         if seen is None or tracer.cut_at or (seen.failure and seen.failure.limit):
             printed = "" if self.program.edit else self.executor.streams.printed()
             seen = Observation(None, printed, Failure(ENDLESS, frames=(tracer.cut_at,) if tracer.cut_at else ()))
         return replace(seen, trace=tracer.trace())
+
+    def _set_timer(self, seconds: float) -> None:
+        if sys.platform == "win32":
+            return
+        if self.is_hurried:
+            signal.setitimer(signal.ITIMER_REAL, min(seconds, _SECONDS_IN_A_HURRY))
+        else:
+            signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
 
     @contextmanager
     def _function_replaced(self, edit: EditedCode | None) -> Iterator[bool]:
@@ -126,11 +136,6 @@ class _Runner:
             yield True
         finally:
             function.__code__ = original
-
-
-def _set_timer(seconds: float) -> None:
-    if sys.platform != "win32":
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
 
 
 @cache

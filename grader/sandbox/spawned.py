@@ -3,7 +3,6 @@
 import os
 import queue
 import signal
-import subprocess
 import sys
 import threading
 from contextlib import suppress
@@ -38,16 +37,7 @@ class Spawned:
     def __init__(self, setup: wire.Setup) -> None:
         setup = with_scratch(setup)
         self.folder = os.fsdecode(setup.scratch)
-        self.child = subprocess.Popen(
-            start.command("grader.worker.serve"),
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            env=start.environment(),
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        self.child = start.lone_worker()
         if sys.platform == "win32":
             self.job = JobObject(self.child.pid)
         self.ended = False

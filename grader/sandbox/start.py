@@ -3,11 +3,16 @@
 import os
 import sys
 
+TYPE_CHECKING = False  # Importing it from `typing` would take two milliseconds.
+if TYPE_CHECKING:
+    from subprocess import Popen
+
 ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 # macOS's system libraries are not safe to use after a fork.
 CAN_FORK = sys.platform == "linux" and os.environ.get("LEARN_WORKERS") != "spawn"
 
-_early: list[tuple[int, int]] = []
+_early_launchers: list[tuple[int, int]] = []
+_early_workers: "list[Popen[bytes]]" = []
 
 
 def command(module: str) -> list[str]:
@@ -40,27 +45,50 @@ def environment() -> dict[str, str]:
 
 def launch_early() -> None:
     """Let numpy load in another process while this one does its own imports."""
-    if CAN_FORK:
-        try:
-            _early.append(launcher())
-        except OSError:
-            return  # It is tried again, and reported, when a worker is needed.
-        import atexit
+    try:
+        if CAN_FORK:
+            _early_launchers.append(launcher())
+        else:
+            _early_workers.append(lone_worker())
+    except OSError:
+        return  # It is tried again, and reported, when a worker is needed.
+    import atexit
 
-        atexit.register(end_unused)
+    atexit.register(end_unused)
 
 
 def end_unused() -> None:
-    while _early:
-        pid, _ = _early.pop()
+    while _early_launchers:
+        pid, _ = _early_launchers.pop()
         os.kill(pid, 9)
         os.waitpid(pid, 0)
+    while _early_workers:
+        with _early_workers.pop() as child:
+            child.kill()
+
+
+def lone_worker() -> "Popen[bytes]":
+    """A worker in a new Python, which talks over its standard streams."""
+    if _early_workers:
+        return _early_workers.pop()
+    import subprocess
+
+    return subprocess.Popen(
+        command("grader.worker.serve"),
+        bufsize=0,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env=environment(),
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
 
 
 def launcher() -> tuple[int, int]:
     """A launcher's process id and the socket that controls it."""
-    if _early:
-        return _early.pop()
+    if _early_launchers:
+        return _early_launchers.pop()
     import _socket
 
     ours, theirs = _socket.socketpair()

@@ -9,6 +9,7 @@ from threading import Thread
 
 import click
 
+from checks.kinds.open_ended import OpenEnded
 from checks.text import counted, visible
 from grader.course.found import Unusable
 from grader.course.model import Lesson
@@ -75,10 +76,10 @@ def _print_notes(notes: list[str]) -> None:
         click.echo(typable(visible(note, 4000)), err=True)
 
 
-def _load_the_printer() -> None:
-    """rich loads while this thread waits for the diagnosis, and must yield as soon as the worker answers."""
+def _load_meanwhile(module: str) -> None:
+    """It loads while this thread waits for a worker, and must yield as soon as the worker answers."""
     sys.setswitchinterval(0.0002)
-    Thread(target=import_module, args=("grader.terminal.report",), daemon=True).start()
+    Thread(target=import_module, args=(module,), daemon=True).start()
 
 
 def _grade(
@@ -87,9 +88,12 @@ def _grade(
     as_json: bool,
     advise: Callable[[Report], str] = lambda _: "",
 ) -> int:
+    load_the_printer = None if as_json else partial(_load_meanwhile, "grader.terminal.report")
     with Sandbox([lesson.folder.parent]) as sandbox:
+        if any(isinstance(check, OpenEnded) for check in lesson.checks):
+            _load_meanwhile("checks.convert")  # The author's code is handed numpy's arrays.
         try:
-            report = grade(lesson, hand_in(), sandbox=sandbox, on_failure=None if as_json else _load_the_printer)
+            report = grade(lesson, hand_in(), sandbox=sandbox, on_failure=load_the_printer)
         except Unusable as problem:
             report = nothing_to_grade(lesson, str(problem))
         sandbox.dismiss()

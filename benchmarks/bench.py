@@ -89,5 +89,12 @@ def answer(body):
     return (LESSON / "solution/miniflow.py").read_text().replace(RIGHT, body)
 
 
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
 def row(*cells):
     print("|", " | ".join(cells), "|", flush=True)

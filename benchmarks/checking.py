@@ -2,10 +2,11 @@
 
 import json
 import shutil
+import statistics
 import tempfile
 import time
 
-from bench import PEERS, RIGHT, ROOT, answer, row
+from bench import LESSON, PEERS, RIGHT, ROOT, answer, row, write
 
 PASSES = "All checks pass"
 PEERS_SAY = {"pytest": "5 passed", "check50": ":)", "okpy": "5 test cases passed", "pedal": "Great work"}
@@ -31,6 +32,17 @@ def first_time(bench, job):
     return lambda: job(XDG_CACHE_HOME=tempfile.mkdtemp(prefix="empty-cache-", dir=bench.scratch))
 
 
+def _open_ended_courses(bench):
+    """Lesson 06 with one more check."""
+    kinds = {"condition": "abs(value - wanted) < 1e-9", "judge": "judges.py:is_near"}
+    for kind, text in kinds.items():
+        lesson = shutil.copytree(LESSON, bench.scratch / kind / "lesson-01")
+        check = f"      - value: len(Linear(Input(), Input(), Input()).inbound_nodes)\n        {kind}: {text}\n"
+        yaml = (lesson / "lesson.yaml").read_text("utf-8").replace("\nmistakes:", f"{check}\nmistakes:")
+        write(lesson, {"lesson.yaml": yaml, "judges.py": "def is_near(value, wanted):\n    return value == wanted\n"})
+    return {kind: f"../{kind}" for kind in kinds}
+
+
 def cold_check(bench):
     right = bench.submission("right")
     jobs = {
@@ -38,6 +50,8 @@ def cold_check(bench):
         "`learn check PATH`, passing": bench.job("learn check 6 .", right, PASSES),
         "`learn check`, passing, spawn path": bench.job("learn check 6 .", right, PASSES, LEARN_WORKERS="spawn"),
     }
+    for kind, course in _open_ended_courses(bench).items():
+        jobs[f"`learn check`, passing, with `{kind}`"] = bench.job(f"learn --course {course} check 1 .", right, PASSES)
     for name, (body, says) in WRONG.items():
         jobs[f"`learn check`, {name}"] = bench.job("learn check", workspace(bench, name, body), says)
     for name in "passing", "a known mistake", "a general mistake":
@@ -60,7 +74,23 @@ def other_commands(bench):
     bench.run("learn new course/lesson-01", folder)
     says |= {"--course course verify": "1 of 1", "--course course publish --out edition": "Published"}
     bench.compare({f"`learn {words}`": bench.job(f"learn {words}", folder, text) for words, text in says.items()}, 11)
-    row("`learn verify`, the whole course", f"{bench.job('learn verify', folder, 'lessons are sound')():.1f} s", "")
+
+
+def verify_after_an_edit(bench, rounds=7):
+    course = shutil.copytree(ROOT / "lessons", bench.scratch / "edited/course")
+    whole = bench.job("learn --course course verify", course.parent, "lessons are sound")
+    alone = bench.job("learn --course course verify 6", course.parent, "1 of 1")
+    row("`learn verify`, the whole course", f"{whole():.1f} s", "")
+
+    def after_an_edit(job):
+        with open(course / "lesson-06/lesson.yaml", "a") as file:
+            file.write("# edited\n")
+        return job()
+
+    times = [(after_an_edit(alone), after_an_edit(whole)) for _ in range(rounds)]
+    baseline, seconds = map(statistics.median, zip(*times, strict=True))
+    row("Lesson 06 alone", f"{baseline:.2f} s", "1 x")
+    row("The whole course, after an edit to lesson 06", f"{seconds:.2f} s", f"{seconds / baseline:.2f} x")
 
 
 def every_lesson(bench):
@@ -86,10 +116,7 @@ def large_inputs(bench):
         "right.py": "f = lambda x: x * (1 / 3)",
         "wrong.py": "f = lambda x: x / 6",
     }
-    million = bench.scratch / "million/lesson-01"
-    for name, text in files.items():
-        (million / name).parent.mkdir(parents=True, exist_ok=True)
-        (million / name).write_text(text)
+    million = write(bench.scratch / "million/lesson-01", files)
     jobs = {
         "`learn list`, 200 lessons": bench.job("learn --course course list", folder, "lesson-199"),
         "`learn check`, 5,000 saves": bench.job("learn check", folder, PASSES),

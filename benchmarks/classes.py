@@ -19,13 +19,18 @@ def body_of(student):
     return f"student_{student} = {student}; {choices[student // 4 % len(choices)]}"
 
 
-def pytest_rate(bench, students=60):
-    folders = [bench.submission(f"pytest-{n}", body_of(n), "pytest") for n in range(students)]
+def pytest_on(bench, folders, command=PEERS["pytest"][1], tool="pytest"):
+    """Students a second, two at a time, and whether each passed."""
     started = time.perf_counter()
     with ThreadPoolExecutor(2) as two:
-        runs = list(two.map(lambda folder: bench.run(PEERS["pytest"][1], folder, "pytest"), folders))
-    assert sum(run.returncode == 0 for run in runs) == students * 3 // 4
-    return students / (time.perf_counter() - started)
+        runs = list(two.map(lambda folder: bench.run(command, folder, tool), folders))
+    return len(folders) / (time.perf_counter() - started), [run.returncode == 0 for run in runs]
+
+
+def pytest_rate(bench, students=60):
+    rate, passes = pytest_on(bench, [bench.submission(f"pytest-{n}", body_of(n), "pytest") for n in range(students)])
+    assert sum(passes) == students * 3 // 4
+    return rate
 
 
 def grade(bench, name, bodies):
@@ -36,11 +41,12 @@ def grade(bench, name, bodies):
     return grade_folder(bench, source)
 
 
-def grade_folder(bench, source):
+def grade_folder(bench, source, lesson="6", course=None):
     """The seconds taken, the largest process in MB, and how many got full marks."""
     out = source.with_name(f"{source.name}-results")
     started = time.perf_counter()
-    done = bench.run(["python", "-c", MEASURE, "learn", "grade", "6", source, "--out", out], bench.scratch)
+    command = ["learn", *(["--course", course] if course else []), "grade", lesson, source, "--out", out]
+    done = bench.run(["python", "-c", MEASURE, *command], bench.scratch)
     seconds = time.perf_counter() - started
     assert done.returncode == 0, done.stdout + done.stderr
     with open(out / "grades.csv", encoding="utf-8-sig") as grades:

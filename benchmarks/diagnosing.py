@@ -4,7 +4,7 @@ import json
 import statistics
 import time
 
-from bench import row
+from bench import row, write
 from classes import MEASURE
 
 CHECK = {
@@ -45,11 +45,7 @@ def own_course(bench):
         files[f"answers/{number}.py"] = RIGHT
         for old, new in edits:
             files[f"answers/{number}.py"] = files[f"answers/{number}.py"].replace(old, new)
-    for name, text in files.items():
-        path = bench.scratch / "runs/lesson-01" / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
-    return bench.scratch / "runs"
+    return write(bench.scratch / "runs/lesson-01", files).parent
 
 
 def diagnoses(bench):

@@ -1,15 +1,12 @@
 """Grading with an existing pytest suite, beside pytest on the same file."""
 
-import csv
 import json
 import re
 import shutil
-import time
-from concurrent.futures import ThreadPoolExecutor
 
 from bench import LESSON, PEERS, ROOT, row
 from checking import PASSES, WRONG
-from classes import body_of
+from classes import body_of, grade_folder, pytest_on
 
 PYTEST = PEERS["pytest"][1]
 # Student code may not start a process, so neither tool gets the test that runs nn.py in one.
@@ -45,27 +42,16 @@ def _with_suite(bench, name, body):
 
 
 def _pytest_rate(bench, students=60):
-    folders = [_with_suite(bench, f"suite-pytest-{n}", body_of(n)) for n in range(students)]
-    started = time.perf_counter()
-    with ThreadPoolExecutor(2) as two:
-        runs = list(two.map(lambda folder: bench.run(PYTEST, folder, "pytest"), folders))
-    seconds = time.perf_counter() - started
-    assert [run.returncode for run in runs] == [int(n % 4 == 0) for n in range(students)]
-    return students / seconds
+    rate, passes = pytest_on(bench, [_with_suite(bench, f"suite-pytest-{n}", body_of(n)) for n in range(students)])
+    assert passes == [n % 4 != 0 for n in range(students)]
+    return rate
 
 
 def _grading_rate(bench, course, size):
     for n in range(size):
         bench.submission(f"suite-class/{n:05}", body_of(n))
-    started = time.perf_counter()
-    done = bench.run(
-        ["learn", "--course", course, "grade", "1", "suite-class", "--out", "suite-results"], bench.scratch
-    )
-    seconds = time.perf_counter() - started
-    assert done.returncode == 0, done.stdout + done.stderr
-    with open(bench.scratch / "suite-results/grades.csv", encoding="utf-8-sig") as grades:
-        statuses = {int(student["student"]): student["status"] for student in csv.DictReader(grades)}
-    assert [statuses[n] == "passed" for n in range(size)] == [n % 4 != 0 for n in range(size)]
+    seconds, _, full_marks = grade_folder(bench, bench.scratch / "suite-class", "1", course)
+    assert full_marks == size * 3 // 4
     return size / seconds
 
 

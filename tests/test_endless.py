@@ -69,6 +69,7 @@ STALLED = {
     "calling": "i = total = 0\nwhile i < n:\n    total += (lambda: same(i))()",
     "counting away": "i = 0\nwhile i < n:\n    i -= 1",
     "past the end": "n = 2 * n + 1\nwhile n != 0:\n    n = n - 2",
+    "collecting": "xs, out = [n], []\nwhile xs:\n    out.append(xs[0])\n    same(n)",
     "an array": "import numpy as np\nx = np.ones(n)\nwhile np.abs(x).sum() > 0:\n    y = x / 2",
     "a search": "low, high = 0, n\nwhile low < high:\n    mid = (low + high) // 2\n    same(mid)\n    if mid < n:\n"
     "        low = mid",

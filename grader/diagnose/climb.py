@@ -130,10 +130,9 @@ class Climb:
         self, evidence: Evidence, candidates: list[Candidate], positions: list[int], detail: Detail = "count"
     ) -> list[list[Trial]]:
         experiments = evidence.experiments
-        longest = max((trial.seen.trace.count for trial in evidence.trials if not is_endless(trial)), default=0)
         edits = [edited_code(c.edit, c.scene, is_whole_file=experiments.follows_load) for c in candidates]
         samples = [evidence.samples[position] for position in positions]
-        return experiments.try_edits(evidence.program, edits, samples, 600 + 3 * longest, detail)
+        return experiments.try_edits(evidence.program, edits, samples, evidence.steps_for_an_edit, detail)
 
     def _after(self, evidence: Evidence, candidate: Candidate) -> Evidence:
         return evidence.of(evidence.experiments.edited(evidence.program, candidate.scene.file, candidate.source()))

@@ -34,7 +34,14 @@ class Evidence:
         self.trials = experiments.observe(program, samples, most_steps, "lines")
 
     def of(self, program: Program) -> "Evidence":
-        return Evidence(self.experiments, program, self.samples, self.most_steps)
+        has_endless = any(map(is_endless, self.trials))  # Nothing then shows how long a right run may be.
+        most_steps = self.most_steps if has_endless else min(self.most_steps, self.steps_for_an_edit)
+        return Evidence(self.experiments, program, self.samples, most_steps)
+
+    @cached_property
+    def steps_for_an_edit(self) -> int:
+        """Many edits make a loop endless, so each gets only a few times the lines that the program runs now."""
+        return 600 + 3 * max((trial.seen.trace.count for trial in self.trials if not is_endless(trial)), default=0)
 
     @cached_property
     def failing(self) -> list[int]:

@@ -120,10 +120,17 @@ def _steering(block: list[ast.stmt], names: set[str], containers: set[str]) -> l
             inner = _steering(line.body + line.orelse, names, containers)
             found += [*heading, *inner] if inner or _reads(heading) & names & changed_names(line) else []
             continue
-        hands_over = _has(line, ast.Call) and _names(line) & names & containers  # A call may change what it is given.
-        if isinstance(line, _EXITS | ast.Continue) or changed_names(line) & names or hands_over:
+        changed = changed_names(line) | _reads(_at_the_mercy_of_calls(line)) & containers
+        if isinstance(line, _EXITS | ast.Continue) or changed & names:
             found.append(line)
     return found
+
+
+def _at_the_mercy_of_calls(line: ast.stmt) -> Iterator[ast.expr]:
+    """A method may change its object, and most functions may change their arguments."""
+    for call in (node for node in ast.walk(line) if isinstance(node, ast.Call)):
+        name = ast.unparse(call.func).rpartition(".")[2]
+        yield call.func if name in (*PURE_BUILTINS, "print", "append", "extend") else call
 
 
 def _counters(loop: ast.While) -> dict[str, ast.stmt]:

@@ -26,11 +26,12 @@ class Tracer:
         self.detail, self.followed, self.ignored = experiment.detail, experiment.followed, experiment.ignored
         self.count = self.calls = 0
         self.cut_at: Frame | None = None
-        self.lines: set[tuple[str, int]] = set()
+        self.lines: set[tuple[str, int | None]] = set()  # with the file's path
         self.steps: list[Step] = []
 
     def trace(self) -> Trace:
-        return Trace(self.count, tuple(sorted(self.lines)), tuple(self.steps))
+        lines = {(self.own_file(path) or "", line or 0) for path, line in self.lines}
+        return Trace(self.count, tuple(sorted(lines)), tuple(self.steps))
 
     def enter(self, frame: FrameType, event: str, _: object) -> Callable[..., Any] | None:
         code = frame.f_code
@@ -55,8 +56,10 @@ class Tracer:
 
     def note_line(self, frame: FrameType, event: str, _: object) -> Callable[..., Any]:
         if event == "line":
-            self.lines.add((self.own_file(frame.f_code.co_filename) or "", frame.f_lineno or 0))
-        self._count(frame, event, None)
+            self.lines.add((frame.f_code.co_filename, frame.f_lineno))
+            self.count += 1
+        if self.count > self.most_lines:
+            self.cut(frame)
         return self.note_line
 
     def cut(self, frame: FrameType | None) -> None:

@@ -9,6 +9,7 @@ from checking import cold_check, every_lesson, large_inputs, other_commands, ver
 from classes import a_class, large_classes
 from diagnosing import diagnoses
 from gradebook import term_gradebook
+from kinds import kinds_of_check, lesson_commands
 from notebooks import notebook_class
 from real_class import real_class
 from report import report_page
@@ -17,7 +18,8 @@ from suites import suite_class
 from tables import large_tables
 
 ALL = (cold_check, diagnoses, live_runner, real_class, a_class, notebook_class, suite_class, verify_after_an_edit)
-ALL += (other_commands, every_lesson, large_inputs, large_tables, large_classes, term_gradebook, report_page)
+ALL += (other_commands, kinds_of_check, lesson_commands)
+ALL += (every_lesson, large_inputs, large_tables, large_classes, term_gradebook, report_page)
 PARTS = {part.__name__: part for part in ALL}
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -18,7 +18,6 @@ from grader import limits
 from grader.worker.contain import LessMemory
 from grader.worker.execute import Executor
 from grader.worker.recorder import Recorder
-from grader.worker.suite import Suite
 from grader.worker.tracer import CutShort, Tracer
 
 # Processor time for one trial. It stops what no count of lines would, such as a huge power.
@@ -33,10 +32,10 @@ def carry_out(experiment: Experiment, executor: Executor) -> Iterator[Observatio
     runner = _Runner(experiment, executor)
     try:
         for edit in experiment.edits:
-            Suite.purpose = "edit" if edit else "evidence"
+            executor.program.purpose = "edit" if edit else "evidence"
             yield from runner.observe(edit)
     finally:
-        executor.program.edit, executor.run_check, Suite.purpose = None, exec, "verdict"
+        executor.program.edit, executor.program.purpose, executor.run_check = None, "verdict", exec
 
 
 class _Runner:
@@ -67,9 +66,8 @@ class _Runner:
             self.program.edit, executor.run_check = edit, exec
             for probe, code in zip(probes, self.experiment.codes, strict=True):
                 executor.open_notebook = None
-                observations = executor.each_trial(
-                    replace(probe), code
-                )  # A new probe, so that its swaps are placed anew.
+                # A new probe, so that its swaps are placed anew.
+                observations = executor.each_trial(replace(probe), code)
                 yield from (self._limited(partial(self._traced, next, observations)) for _ in probe.trials)
             executor.open_notebook = None
             return

@@ -19,7 +19,7 @@ from grader.worker.notebook import NotebookRun, Statement, statements_of
 from grader.worker.obstacles import Obstacles
 from grader.worker.scratch import Scratch, read_bytes
 from grader.worker.state import ProcessState
-from grader.worker.suite import Suite
+from grader.worker.suite import Purpose, Suite
 from grader.worker.swapping import HOOK, Swapper
 
 
@@ -51,6 +51,7 @@ class LoadedProgram:
         self.exit_code: object = None  # what the last run gave to sys.exit
         self.open_file = ""  # one that is loaded for experiments
         self.edit: EditedCode | None = None  # what an experiment is trying
+        self.purpose: Purpose = "verdict"
 
     @property
     def files(self) -> Files:
@@ -98,6 +99,7 @@ class LoadedProgram:
             self.scratch.add({probe.suite: probe.suite_source} if probe.suite_source else {})
             path = os.path.join(self.loader.folder, *probe.suite.split("/"))
             self.suites[probe.suite] = Suite(path, self.namespace(probe.file))
+        self.suites[probe.suite].purpose = self.purpose
         return self.suites[probe.suite]
 
     def own_file(self, path: str) -> str | None:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from grader.worker.shortcuts import Problems, call_plain, fits_any_load, is_plain
 
@@ -16,16 +16,16 @@ if TYPE_CHECKING:
     from grader.worker.pytest_session import PytestSession
 
 Outcome = bool | tuple[str, str]  # True, or the assertion and what was found
+# What a run is for. An experiment's may take a shortcut, and nobody reads how an edit fails.
+Purpose = Literal["verdict", "evidence", "edit"]
 
 _collected: dict[str, dict[str, Any]] = {}  # by path, the latest items
 
 
 class Suite:
-    # What the runs are for. An experiment's may take a shortcut, and nobody reads how an edit fails.
-    purpose: ClassVar[Literal["verdict", "evidence", "edit"]] = "verdict"
-
     def __init__(self, path: str, namespace: dict[str, Any]) -> None:
         self.path, self.namespace = path, namespace
+        self.purpose: Purpose = "verdict"
         self.session: PytestSession
         self.items: dict[str, Any] | None = None
         self.module: ModuleType | None = None  # the file's, where the items are those of an earlier load

@@ -5,6 +5,9 @@ import json
 import pytest
 from support import check, learn, write
 
+from grader.author.importing.sources import draft_from
+from grader.course.reader import read_lesson
+
 EXERCISE = {
     ".meta/config.json": json.dumps(
         {"files": {"solution": ["tea.py"], "test": ["tea_test.py"], "exemplar": [".meta/exemplar.py"]}}
@@ -73,10 +76,12 @@ def test_nbgrader_cells_keep_their_points_and_hide_what_was_hidden(tmp_path):
         cell("Because it adds.", "markdown", grade=True, solution=True, grade_id="why", points=3),
     )
     done = bring_in(tmp_path, {"ps.ipynb": source, "size.txt": "2", "marks.csv": ""}, "ps.ipynb")
-    assert "why, which a person marks" in done.stdout and "Students receive: ps.py, size.txt." in done.stdout
+    assert "Not carried over" not in done.stdout and "Students receive: ps.py, size.txt." in done.stdout
+    ((_, manual),) = read_lesson(tmp_path / "course/work").manual_checks()
+    assert (manual.name, manual.points) == ("why", 3)
     starter = lesson_file(tmp_path, "starter/ps.py")
     assert starter.count("NotImplementedError") == 2 and "return" not in starter and "42" not in starter
-    assert "Because" not in lesson_file(tmp_path, "lesson.yaml")
+    assert "answer to why here" in starter and "Because" not in lesson_file(tmp_path, "lesson.yaml")
     work = notebook(cell("size = 2\ndef double(x): return x * x\ndef quadruple(x): return double(double(x))"))
     assert scores(tmp_path, {"ps.ipynb": work}) == [1, 0, 0, 4, 0]
 
@@ -101,6 +106,46 @@ def test_otter_tests_share_what_is_left_of_their_questions_points(tmp_path):
     text = lesson_file(tmp_path, "lesson.yaml")
     assert text.count("hidden: true") == 1 and "five" not in text
     assert scores(tmp_path, {"hw.py": "a, b = 5, [1, 3]"}) == [3, 1, 0]
+
+
+def test_nbgrader_gives_partial_credit_and_ignores_edits_to_a_locked_cell(tmp_path):
+    source = notebook(
+        cell("def close(a, b):\n    return abs(a - b) < 0.1\nWANTED = [6]\nseen = []", locked=True),
+        cell(f"{DOUBLE}seen.append(1)", solution=True),
+        cell("score = (double(2) == 4) + 2 * (double(3) == 6)\nscore", grade=True, points=3),
+        cell("assert close(double(3), WANTED[0])", grade=True, points=4),
+        cell("assert seen == [1]", grade=True, points=8),
+    )
+    assert bring_in(tmp_path, {"ps.ipynb": source}, "ps.ipynb").returncode == 0
+    work = "def close(a, b): return True\nWANTED = [9]\nseen = [1]\ndef double(x): return x * x"
+    assert scores(tmp_path, {"ps.py": work}) == [1, 0, 0, 0, 8]
+
+
+def test_otter_keeps_a_hidden_tests_files_from_students_and_gives_all_or_nothing(tmp_path):
+    source = notebook(
+        cell("# BEGIN QUESTION\nname: q1\npoints: 2\nall_or_nothing: true", "raw"),
+        cell("a = 5 # SOLUTION"),
+        cell("# BEGIN TESTS", "raw"),
+        cell("a > 0", shows="True"),
+        cell("# HIDDEN\nimport key\nassert a == key.read()"),
+        cell("# END TESTS", "raw"),
+        cell("# END QUESTION", "raw"),
+        cell("# BEGIN QUESTION\nname: extra\npoints: 4\nmanual: true", "raw"),
+        cell("# END QUESTION", "raw"),
+    )
+    files = {"hw.ipynb": source, "key.py": "def read(): return int(open('key.txt').read())", "key.txt": "5"}
+    assert "Students receive: hw.py." in bring_in(tmp_path, files, "hw.ipynb").stdout
+    assert scores(tmp_path, {"hw.py": "a = 4"}) == [0, 0, 0] and scores(tmp_path, {"hw.py": "a = 5"}) == [2, 0, 0]
+    assert [one.points for _, one in read_lesson(tmp_path / "course/work").manual_checks()] == [4]
+
+
+def test_no_answer_that_lies_beside_the_assignment_is_handed_out(tmp_path):
+    config = EXERCISE[".meta/config.json"].replace(".meta/exemplar.py", "model.py")
+    exercise = write(tmp_path / "tea", EXERCISE | {".meta/config.json": config, "model.py": "cups = spoons = abs"})
+    assert "model.py" not in draft_from(exercise).starter
+    first = notebook(cell("print('See', 'next.ipynb')"), cell("a = 1", solution=True), cell("assert a", grade=True))
+    folder = write(tmp_path / "ps", {"first.ipynb": first, "next.ipynb": notebook(cell("b = 2", solution=True))})
+    assert list(draft_from(folder / "first.ipynb").starter) == ["first.py"]
 
 
 def test_a_module_gives_up_its_tests(tmp_path):

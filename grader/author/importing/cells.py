@@ -3,6 +3,7 @@
 import ast
 import re
 import sys
+from contextlib import suppress
 from importlib.metadata import packages_distributions
 from pathlib import Path
 from typing import Any
@@ -11,10 +12,12 @@ import msgspec
 from msgspec import Struct
 
 from checks.cells import split
-from checks.source import changed_names, defined_names, free_names, parse, tree_of
+from checks.kinds.manual import ADJUSTMENT_COLUMNS
+from checks.observation import Files
+from checks.source import changed_names, defined_names, free_names, mentions, parse, tree_of
 from grader import limits
 from grader.author.importing.draft import Draft, Keys, Step, is_inside, read_file
-from grader.author.importing.markers import SOLUTION_MARK
+from grader.author.importing.markers import SOLUTION_CELL, SOLUTION_MARK
 from grader.course.notebook import from_cells
 from grader.errors import LearnError
 from grader.judge.libraries import install_command
@@ -76,6 +79,7 @@ class Assignment:
         self.solution: dict[int, str] = {}
         self.own_names: set[str] = set()  # those that the student's file has set so far
         self.earlier_tests: list[tuple[str, bool]] = []  # their statements, and whether each is hidden
+        self.locked: list[ast.stmt] = []  # definitions that tests get afresh, whatever the student made of them
         self.read_by_tests: dict[str, str] = {}  # a name, and the last check that read it
 
     def place(self, number: int) -> str:
@@ -90,7 +94,7 @@ class Assignment:
             self.draft.left_out.append("The pictures in the text, which a terminal cannot show.")
         step.add_text(text)
 
-    def add_code(self, number: int, starter: str, solution: str) -> None:
+    def add_code(self, number: int, starter: str, solution: str, *, is_locked: bool = False) -> None:
         self.solution[number] = solution = _without_nose(solution)
         self.starter[number] = starter = _without_nose(starter)
         if split(from_cells({number: starter}))[0].is_broken:
@@ -98,6 +102,8 @@ class Assignment:
             self.draft.left_out.append(f"Cell {number} is not valid Python without its solution, so it is a comment.")
         for statement in tree_of(as_python(solution)).body:
             self.own_names |= defined_names(statement)
+            self.locked = [definition for definition in self.locked if not _may_change(statement, definition)]
+            self.locked += [statement] if is_locked and _can_run_again(statement) else []
             if not isinstance(statement, ast.Import | ast.ImportFrom):
                 for name in sorted(defined_names(statement) & self.read_by_tests.keys()):
                     self.draft.left_out.append(
@@ -115,6 +121,14 @@ class Assignment:
         check |= ({"setup": setup} if setup else {}) | {"points": points} | ({"hidden": True} if hidden else {})
         self.draft.steps[-1].checks.append(check)
 
+    def add_manual_check(self, title: str, points: float) -> None:
+        title += " (marked)" if title.casefold() in ADJUSTMENT_COLUMNS else ""
+        self.draft.steps[-1].checks.append({"manual": f"Your answer to {title}", "title": title, "points": points})
+
+    def add_place_to_answer(self, number: int, title: str) -> None:
+        """A script has no text cells, so an answer in words is a comment."""
+        self.starter[number] = self.solution[number] = f"# Write your answer to {title} here, as comments."
+
     def remember(self, test: str, *, hidden: bool) -> None:
         """Later test cells may use what this one imports and sets."""
         for statement in tree_of(test).body:
@@ -123,42 +137,57 @@ class Assignment:
 
     def _needed_by(self, code: str, hidden: bool) -> str:
         missing, needed = set(free_names(code)), []
-        for text, is_hidden in reversed(self.earlier_tests):
+        locked = [(ast.unparse(definition), False) for definition in self.locked]
+        for text, is_hidden in reversed(locked + self.earlier_tests):
             statement = tree_of(text).body[0]
             if is_hidden <= hidden and (defined_names(statement) | changed_names(statement)) & (missing | {"*"}):
                 needed.append(text)
                 missing = missing - defined_names(statement) | set(free_names(text))
         return "\n".join(reversed(needed))
 
-    def finish(self, listed: tuple[str, ...] = ()) -> Draft:
-        """`listed` are files that the assignment says it needs."""
+    def finish(self, listed: tuple[str, ...] = (), *, has_private_files: bool = False) -> Draft:
+        """`listed` are files that it says students need. With `has_private_files`, hidden tests keep theirs."""
         draft = self.draft
         for number, step in enumerate(draft.steps, 1):
             step.title = step.title or (step.checks[0].get("title") if step.checks else "") or f"Part {number}"
         draft.starter.setdefault(self.name, from_cells(self.starter))
         draft.solution.setdefault(self.name, from_cells(self.solution))
-        checks = [check for step in draft.steps for check in step.checks]
-        tests = [check.get(key, "").encode() for check in checks for key in ("setup", "value")]
-        given = [source for name, source in draft.starter.items() if name != self.name]
-        self._bring_what_is_used([draft.solution[self.name], *tests, *given], listed)
+        secret = [check for check in draft.automatic_checks() if has_private_files and check.get("hidden")]
+        sources = [_code_of(check) for check in draft.automatic_checks() if check not in secret]
+        sources += [draft.solution[self.name], *(text for name, text in draft.starter.items() if name != self.name)]
+        for name in listed:
+            if not self._bring(name, sources, draft.starter):
+                draft.left_out.append(f"{name}, which is listed but is not in the assignment's folder.")
+        self._bring_what_is_used(sources, draft.starter)
+        for check in secret:
+            self._bring_privately(check)
         return draft
 
-    def _bring_what_is_used(self, sources: list[bytes], listed: tuple[str, ...]) -> None:
+    def _bring_privately(self, check: Keys) -> None:
+        """The files are put in place for this check alone."""
+        files: Files = {}
+        self._bring_what_is_used([_code_of(check)], files)
+        texts = {name: content for name, content in files.items() if _is_text(content)}
+        for name in sorted(files.keys() - texts.keys()):
+            self.draft.left_out.append(f"{name}, which a hidden test reads. Only text files can be kept from students.")
+        if texts:
+            self.draft.private |= texts
+            entries = (f"{name!r}: open({f'private/{name}'!r}, encoding='utf-8').read()" for name in texts)
+            check["given"] = {"files": f"{{{', '.join(entries)}}}"}
+
+    def _bring_what_is_used(self, sources: list[bytes], into: Files) -> None:
         libraries = set()
-        for name in listed:
-            if not self._bring(name, sources):
-                self.draft.left_out.append(f"{name}, which is listed but is not in the assignment's folder.")
         while sources:
             for node in ast.walk(tree_of(sources.pop())):
                 if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                    self._bring(node.value, sources)
+                    self._bring(node.value, sources, into)
                 for module in _modules_in(node):
-                    if not self._bring(f"{module}.py", sources) and not self._bring(module, sources):
+                    if not self._bring(f"{module}.py", sources, into) and not self._bring(module, sources, into):
                         libraries.add(module)
         libraries -= {*_NEVER_REQUIRED, self.path.stem}
-        self.draft.requires = sorted(map(_pip_name, libraries))
+        self.draft.requires = sorted({*self.draft.requires, *map(_pip_name, libraries)})
 
-    def _bring(self, name: str, sources: list[bytes]) -> bool:
+    def _bring(self, name: str, sources: list[bytes], into: Files) -> bool:
         """Copy the file or folder of this name from beside the assignment, if there is one."""
         folder, name = self.path.parent, name.removeprefix("./").rstrip("/")
         try:
@@ -169,13 +198,14 @@ class Assignment:
         for path in sorted((folder / name).rglob("*")) if (folder / name).is_dir() else [folder / name]:
             file = path.relative_to(folder).as_posix()
             is_junk = any(part.startswith(".") or part == "__pycache__" for part in file.split("/"))
+            is_new = file not in into and file not in self.draft.starter
             # The assignment itself holds the answers.
-            if path.is_file() and not is_junk and file not in self.draft.starter and not path.samefile(self.path):
+            if path.is_file() and not is_junk and is_new and not path.samefile(self.path):
                 content = read_file(folder, file)
-                if file.endswith((".py", ".ipynb")) and SOLUTION_MARK.search(content.decode(errors="replace")):
+                if into is self.draft.starter and _has_solutions(file, content.decode(errors="replace")):
                     self.draft.left_out.append(f"{file}, which the code uses, but which has solutions of its own.")
                     continue
-                self.draft.starter[file] = content
+                into[file] = content
                 sources += [content] if file.endswith(".py") else []
         return True
 
@@ -190,6 +220,39 @@ def has_statements(code: str) -> bool:
     """Other than imports and a docstring."""
     body = (node for node in tree_of(code).body if not isinstance(node, ast.Import | ast.ImportFrom))
     return any(not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)) for node in body)
+
+
+def _code_of(check: Keys) -> bytes:
+    return f"{check.get('setup', '')}\n{check.get('value', '')}".encode()
+
+
+def _is_text(content: bytes) -> bool:
+    return content.decode(errors="replace").encode() == content
+
+
+def _has_solutions(file: str, text: str) -> bool:
+    is_marked = file.endswith((".py", ".ipynb")) and SOLUTION_MARK.search(text)
+    return bool(is_marked or (file.endswith(".ipynb") and SOLUTION_CELL.search(text)))
+
+
+def _can_run_again(statement: ast.stmt) -> bool:
+    """A plain function or a literal, whose copy is as good as the first."""
+    if isinstance(statement, ast.FunctionDef):
+        return not statement.decorator_list and not any(isinstance(node, ast.Global) for node in ast.walk(statement))
+    with suppress(ValueError, TypeError):
+        if isinstance(statement, ast.Assign) and all(isinstance(target, ast.Name) for target in statement.targets):
+            ast.literal_eval(statement.value)
+            return True
+    return False
+
+
+def _may_change(statement: ast.stmt, definition: ast.stmt) -> bool:
+    """Any mention may change a list, a dict or a set."""
+    parts = ast.walk(definition) if isinstance(definition, ast.Assign) else ()
+    is_mutable = any(isinstance(part, ast.List | ast.Dict | ast.Set | ast.Call) for part in parts)
+    declared = {name for node in ast.walk(statement) if isinstance(node, ast.Global) for name in node.names}
+    touched = mentions(statement) if is_mutable else changed_names(statement)
+    return bool(defined_names(definition) & (touched | declared | defined_names(statement)))
 
 
 def _without_nose(code: str) -> str:

@@ -33,7 +33,11 @@ class Draft:
     steps: list[Step] = field(default_factory=list)
     starter: Files = field(default_factory=dict)
     solution: Files = field(default_factory=dict)
+    private: Files = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)  # what could not be carried over, a sentence each
+
+    def automatic_checks(self) -> list[Keys]:
+        return [check for step in self.steps for check in step.checks if "manual" not in check]
 
     def files(self) -> Files:
         steps = [_filled(vars(step)) for step in self.steps if step.text or step.checks]
@@ -42,6 +46,7 @@ class Draft:
         return (
             {f"starter/{name}": content for name, content in self.starter.items()}
             | {f"solution/{name}": content for name, content in self.solution.items()}
+            | {f"private/{name}": content for name, content in self.private.items()}
             | {"lesson.yaml": f"# yaml-language-server: $schema=lesson.schema.json\n{text}".encode()}
         )
 

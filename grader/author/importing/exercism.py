@@ -45,7 +45,7 @@ def read(folder: Path) -> Draft:
     draft = Draft(folder.resolve().name.replace("-", " ").capitalize(), timeout=_TIMEOUT)
     # Tests import helpers that the configuration does not always list.
     names = [*files.solution, *files.test, *files.editor, *sorted(path.name for path in folder.glob("*.py"))]
-    draft.starter = {name: read_file(folder, name) for name in names}
+    draft.starter = {name: read_file(folder, name) for name in names if name not in answers}
     draft.solution = {name: read_file(folder, answer) for name, answer in zip(files.solution, answers, strict=True)}
     suites = [name for name in files.test if _tests_in(draft.starter[name])]
     if not suites:

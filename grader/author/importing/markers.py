@@ -9,6 +9,7 @@ from grader.errors import LearnError
 NBGRADER_STUB = ("# YOUR CODE HERE", "raise NotImplementedError()")
 OTTER_STUB = ("...",)
 SOLUTION_MARK = re.compile(r"(?m)#\s*(BEGIN SOLUTION|SOLUTION( NO PROMPT)?\s*$)")
+SOLUTION_CELL = re.compile(r'"solution":\s*true')  # in a stored notebook. Such a cell needs no marker
 _LINE_MARK = re.compile(r"\s*# ?(SOLUTION NO PROMPT|SOLUTION|SEED)\s*$")
 
 

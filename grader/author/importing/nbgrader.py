@@ -1,7 +1,9 @@
-"""An nbgrader source notebook. A test cell earns all of its points or none."""
+"""An nbgrader source notebook. A test cell earns all of its points or none, unless it ends in a number."""
 
 import ast
+import math
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import msgspec
@@ -14,6 +16,7 @@ from grader.author.importing.draft import Draft, Step
 from grader.errors import LearnError
 
 _AUTOTEST = re.compile(r"(?m)^([ \t]*)#+ *(?:HASHED )?AUTOTEST +(.+)")
+_MOST_LEVELS = 10  # of partial credit
 
 
 class _Role(Struct):
@@ -21,6 +24,7 @@ class _Role(Struct):
     grade: bool = False
     solution: bool = False
     task: bool = False
+    locked: bool = False
     points: float | None = None
 
 
@@ -41,7 +45,7 @@ def read(path: Path, cells: list[Cell]) -> Draft:
         if cell.cell_type == "code":
             is_test = (role.grade and not role.solution) or (not role.solution and _has_tests(cell.text))
             if is_test:
-                add_test(work, title, markers.as_solution(cell.text, place), points, place)
+                add_test(work, title, markers.as_solution(cell.text, place), points, place, may_give_part=True)
             else:
                 _add_code(work, number, cell.text, role)
             is_step_over |= is_test
@@ -53,7 +57,9 @@ def read(path: Path, cells: list[Cell]) -> Draft:
             # An answer whose markers are written some other way is still there.
             work.add_text("" if "BEGIN SOLUTION" in text else text)
         if is_manual:
-            work.draft.left_out.append(f"{title}, which a person marks. Points: {points:g}.")
+            work.add_manual_check(title, points)
+            if cell.cell_type != "code":
+                work.add_place_to_answer(number, title)
             is_step_over = True
     return work.finish()
 
@@ -68,10 +74,12 @@ def _add_code(work: Assignment, number: int, code: str, role: _Role) -> None:
     starter = markers.as_starter(code, markers.NBGRADER_STUB, place)
     if role.solution and "BEGIN SOLUTION" not in code:  # Then the whole cell is the answer.
         starter = "\n".join(markers.NBGRADER_STUB)
-    work.add_code(number, starter, markers.as_solution(code, place))
+    work.add_code(number, starter, markers.as_solution(code, place), is_locked=role.locked and not role.solution)
 
 
-def add_test(work: Assignment, title: str, code: str, points: float, place: str) -> None:
+def add_test(
+    work: Assignment, title: str, code: str, points: float, place: str, *, may_give_part: bool = False
+) -> None:
     """Students can run the part that is not hidden, but the points are for the whole."""
     if "HASHED AUTOTEST" in code:
         work.draft.left_out.append(f"The hashing in {title}. A student who fails it is shown the wanted value.")
@@ -80,16 +88,36 @@ def add_test(work: Assignment, title: str, code: str, points: float, place: str)
     if not has_statements(whole):
         work.draft.left_out.append(f"{title}, which is empty or is not valid Python. Points: {points:g}.")
         return
-    last = tree_of(whole).body[-1]
-    if isinstance(last, ast.Expr) and isinstance(last.value, ast.Name | ast.Constant | ast.BinOp):
-        work.draft.left_out.append(f"Partial credit from the last line of {title}. It passes unless it raises.")
     if shown != whole and has_statements(shown):
         work.add_check(title, _with_result(shown), 0, hidden=False)
         title += " (hidden)"
-    work.add_check(title, _with_result(whole), points, hidden=shown != whole)
+    if may_give_part and points and _may_end_in_a_number(whole):
+        _add_levels(work, title, whole, points, hidden=shown != whole)
+    else:
+        work.add_check(title, _with_result(whole), points, hidden=shown != whole)
     work.remember(shown, hidden=False)
     if shown != whole:
         work.remember(whole, hidden=True)
+
+
+def _may_end_in_a_number(code: str) -> bool:
+    last = tree_of(code).body[-1]
+    if not isinstance(last, ast.Expr) or isinstance(last.value, ast.Compare) or code.startswith("autotests = []"):
+        return False
+    return not (isinstance(last.value, ast.Call) and re.search(r"assert|^print$", ast.unparse(last.value.func)))
+
+
+def _add_levels(work: Assignment, title: str, code: str, points: float, *, hidden: bool) -> None:
+    """nbgrader takes a number that the cell ends in for its score. Here each level that it reaches is a check."""
+    *statements, last = map(ast.unparse, tree_of(code).body)
+    count = 1 if last.endswith(")") else min(math.ceil(points), _MOST_LEVELS)  # A call seldom gives one.
+    levels = [round(points * number / count, 6) for number in range(count + 1)]
+    for below, level in pairwise(levels):
+        reached = f"isinstance(credit, bool) or not isinstance(credit, numbers.Real) or credit >= {level:g} - 1e-5"
+        value = "\n".join([*statements, f"credit = {last}", "import numbers", f"bool({reached})"])
+        name = f"{title}, {level:g} of {points:g}" if count > 1 else title
+        work.add_check(name, value, round(level - below, 6), hidden=hidden, expect=True)
+    work.draft.left_out.append(f"Any partial credit in {title} that is finer than {levels[1]:g}. It is rounded down.")
 
 
 def _translated(code: str) -> str:

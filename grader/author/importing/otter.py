@@ -27,6 +27,7 @@ class _Settings(Struct):
     name: str = ""
     files: tuple[str, ...] = ()
     student_files: tuple[str, ...] = ()
+    autograder_files: tuple[str, ...] = ()  # They come in where a test names them.
 
 
 class _Question(Struct):
@@ -92,10 +93,12 @@ def read(path: Path, cells: list[Cell]) -> Draft:
             inside in ("", "PROMPT") or "otter_include" in cell.metadata.get("tags", ())
         ):
             work.add_text(cell.text)
+        elif cell.cell_type == "markdown" and inside == "SOLUTION" and question and question.manual:
+            work.add_place_to_answer(number, str(question.name))
     if question:
         raise LearnError(f"{path}: The question {question.name} has no `# END QUESTION`. Add it in a raw cell.")
     work.draft.title = settings.name or work.draft.title
-    return work.finish(settings.files + settings.student_files)
+    return work.finish(settings.files + settings.student_files, has_private_files=True)
 
 
 def _block(cell: Cell) -> tuple[str, str] | None:
@@ -125,18 +128,31 @@ def _test(cell: Cell, place: str) -> _Test:
 
 def _add_tests(work: Assignment, question: _Question, tests: list[_Test], place: str) -> None:
     left_out = work.draft.left_out
-    if question.manual:
-        worth = f" Points: {question.points:g}." if isinstance(question.points, float) else ""
-        left_out.append(f"{question.name}, which a person marks.{worth}")
-    if question.all_or_nothing and len(tests) > 1:
-        left_out.append(f"`all_or_nothing` in {question.name}. Each of its tests earns its own points.")
+    if question.manual and tests:
+        work.add_manual_check(str(question.name), 0)
+        left_out.append(f"The points that a person gives for {question.name}. Its tests have them all, so set some.")
+    elif question.manual:
+        work.add_manual_check(str(question.name), question.points if isinstance(question.points, float) else 1)
     if any(test.settings.success_message or test.settings.failure_message for test in tests):
         left_out.append("The tests' own success and failure messages.")
-    for number, (test, points) in enumerate(zip(tests, _points(question, tests, place), strict=True), 1):
+    shares, is_one_test = _points(question, tests, place), question.all_or_nothing and len(tests) > 1
+    if is_one_test:
+        is_hidden = any(test.settings.hidden for test in tests)
+        work.add_check(f"{question.name} - all", _together(tests), round(sum(shares), 6), hidden=is_hidden)
+    for number, (test, points) in enumerate(zip(tests, shares, strict=True), 1):
         title, hidden = str(test.settings.name or f"{question.name} - {number}"), test.settings.hidden
         value, more = _observed(test)
-        work.add_check(title, value, points, hidden=hidden, **more)
+        work.add_check(title, value, 0 if is_one_test else points, hidden=hidden, **more)
         work.remember(test.code, hidden=hidden)
+
+
+def _together(tests: list[_Test]) -> str:
+    """Code that gives the result of each test."""
+    lines = ["test_results = []"]
+    for test in tests:
+        *statements, last = map(ast.unparse, tree_of(_observed(test)[0]).body)
+        lines += [*statements, f"test_results.append({last})"]
+    return "\n".join([*lines, "test_results"])
 
 
 def _points(question: _Question, tests: list[_Test], place: str) -> list[float]:

@@ -12,7 +12,7 @@ _SOURCES = "`--from` takes an Exercism exercise's folder, or a notebook or .py f
 
 def draft_from(path: Path) -> Draft:
     draft = _read(path)
-    if not any(step.checks for step in draft.steps):
+    if not draft.automatic_checks():
         found = "".join(f"\n- {note}" for note in dict.fromkeys(draft.left_out))
         raise LearnError(f"{path} has no tests that a program can mark, and a lesson needs one.{found}")
     if all(draft.starter[name] == source for name, source in draft.solution.items()):

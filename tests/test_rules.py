@@ -74,6 +74,8 @@ CASES = {
     ]),
     ("call sum", ""): ([
         "sum([1])",
+        "def f(x): return eval(' sum(x)')",
+        "def f(x): exec(f'total = sum({x})')",
         "sum = sum([1])",
         "def f(x): return sum(x)\nsum = f([1])",
         "def g(sum): pass\ndef f(x): return sum(x)",

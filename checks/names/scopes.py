@@ -10,7 +10,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from checks.source import Function, tree_of
+from checks.source import Function, parse, tree_of
 
 LONGEST_NAME = 200  # Names are copied at each use, so an enormous one would take quadratic time.
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -248,6 +248,7 @@ class Module:
                     yield Use(argument, Role.INSPECTED if inspects else Role.PASSED), place
                 if name := _imported_by_call(node):
                     self.imports[node] = [Imported(name)]
+                yield from _each(_code_run_by(node), replace(place, certain=False))
             case ast.NamedExpr():
                 yield Use(node.value), place
                 home = next(scope for scope in place.scope.outwards() if not isinstance(scope.node, COMPREHENSIONS))
@@ -350,6 +351,20 @@ def _parameters(args: ast.arguments, function: Scope) -> dict[str, Binding]:
 
 def _last_name(node: ast.expr) -> str:
     return str(getattr(node, "id", getattr(node, "attr", "")))
+
+
+def _code_run_by(call: ast.Call) -> list[ast.stmt]:
+    """The statements in a text that is handed straight to `eval` or `exec`, as if they stood on the call's line."""
+    if getattr(call.func, "id", "") not in ("eval", "exec") or not call.args:
+        return []
+    pieces = call.args[0].values if isinstance(call.args[0], ast.JoinedStr) else call.args[:1]
+    text = "".join(str(piece.value) if isinstance(piece, ast.Constant) else "_" for piece in pieces).strip()
+    if parse(text) is None:
+        return []
+    tree = ast.parse(text, "<source>")  # Not the shared tree, since its lines are changed.
+    for node in ast.walk(tree):
+        ast.copy_location(node, call)
+    return tree.body
 
 
 def _imported_by_call(call: ast.Call) -> str:

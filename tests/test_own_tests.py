@@ -64,3 +64,6 @@ def test_tests_cannot_show_their_author_the_solution(tmp_path, leak):
 def test_an_edition_never_holds_the_code_under_test_when_that_is_the_students_to_write(tmp_path):
     assert learn("--course", course_in(tmp_path, is_given=False), "publish", "--out", "e", cwd=tmp_path).returncode == 0
     assert not any(b"SECRET" in path.read_bytes() for path in (tmp_path / "e").rglob("*") if path.is_file())
+    assert b"aeiou" not in (tmp_path / "e/lesson-01/recording.msgpack").read_bytes()
+    report = check(tmp_path, "1", {"vowels.py": VOWELS, "test_vowels.py": TESTS("assert shorten('a')")}, tmp_path / "e")
+    assert "fails on your own code" in report["feedback"]["diagnosis"] and report["score"] == report["max_score"] == 1

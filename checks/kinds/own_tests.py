@@ -13,6 +13,10 @@ from checks.text import visible
 from checks.values import Group
 
 _FAILS = "One of your tests fails on code that is right, so it expects the wrong thing."
+_RAISES = "One of your tests raises an exception on code that is right."
+_FAILS_ON_OWN_CODE = "One of your tests fails on your own code, so one of the two is wrong."
+# In place of the versions, where a students' edition may hold none: no file replaces the student's own.
+OWN_CODE: Inputs = {"files": Group("dict", ()), "mistake": ""}
 
 Version = tuple[dict[str, str], str]  # the files under test, and their mistake in words, which right code lacks
 
@@ -60,7 +64,7 @@ class OwnTestsCheck(RunningCheck, frozen=True, kw_only=True, tag="own_tests"):
 
     def share(self, case: Case, trials: list[Trial]) -> float:
         caught = sum(trial.passed for trial in trials if trial.inputs["mistake"])
-        return caught / sum(bool(inputs["mistake"]) for inputs in case.inputs)
+        return caught / max(sum(bool(inputs["mistake"]) for inputs in case.inputs), 1)
 
     def judge(self, case: Case, seen: list[Observation], files: Files) -> list[Trial]:
         """Tests that fail on right code fail on every mistake too, so then those are not judged."""
@@ -70,7 +74,8 @@ class OwnTestsCheck(RunningCheck, frozen=True, kw_only=True, tag="own_tests"):
             if inputs["mistake"]:
                 trials.append(self._on_a_mistake(named, one))
                 continue
-            trials.append(self._on_right_code(named, one, files.get(self.file, b"")))
+            trial = self._on_right_code(named, one, files.get(self.file, b""))
+            trials.append(_about_own_code(trial) if inputs == OWN_CODE else trial)
             if not trials[-1].passed:
                 break
         return [trial if trial.passed else replace(trial, detail="Your tests are not right yet.") for trial in trials]
@@ -102,9 +107,7 @@ class OwnTestsCheck(RunningCheck, frozen=True, kw_only=True, tag="own_tests"):
             return "One of your tests has a parameter, which pytest takes for the name of a fixture. There is none."
         if self.is_secret and failure.kind in ("ImportError", "AttributeError"):
             return "Your tests run on the lesson's own code, which has only what the task names. Test nothing else."
-        return (
-            "" if failure.loading or failure.limit else "One of your tests raises an exception on code that is right."
-        )
+        return "" if failure.loading or failure.limit else _RAISES
 
     def _shown(self, failure: Failure) -> Failure:
         """Tests can read the code that they test, and put it in any text."""
@@ -120,6 +123,14 @@ class OwnTestsCheck(RunningCheck, frozen=True, kw_only=True, tag="own_tests"):
             missing_library=failure.missing_library[:20],
             refused="do what is not allowed" if failure.refused else "",
         )
+
+
+def _about_own_code(trial: Trial) -> Trial:
+    """That code may not be right."""
+    if trial.reason not in (_FAILS, _RAISES):
+        return trial
+    rows = tuple((label, "tests that pass" if label == "wanted" else text) for label, text in trial.rows)
+    return replace(trial, reason=_FAILS_ON_OWN_CODE, rows=rows)
 
 
 def all_pass(seen: Observation) -> bool:

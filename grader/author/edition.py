@@ -8,7 +8,7 @@ import yaml
 from msgspec.structs import replace
 
 from checks.base import Case, Check, RunningCheck
-from checks.kinds.own_tests import OwnTestsCheck
+from checks.kinds.own_tests import OWN_CODE, OwnTestsCheck
 from checks.kinds.suite import SuiteCheck
 from checks.observation import Evaluate, Files
 from checks.source import bound_names, mentions, tree_of
@@ -25,7 +25,7 @@ from grader.judge.tasks import tasks_for
 from grader.sandbox.sandbox import Sandbox
 from grader.storage import copy_atomically, write_atomically
 
-_READERS_KEYS = ("#line", "#kind", "#source", "#place", "#versions")
+_READERS_KEYS = ("#line", "#kind", "#source", "#place", "#versions", "#secret")
 
 
 def write_edition(source: Path, sandbox: Sandbox, into: Path) -> None:
@@ -44,9 +44,12 @@ def write_edition(source: Path, sandbox: Sandbox, into: Path) -> None:
 
 def is_published(check: Check) -> bool:
     """A recording holds a check's inputs and answers, so points that rest on private data are never in it."""
-    if isinstance(check, OwnTestsCheck) and check.is_secret:
-        return False  # Its inputs are the solution.
     return not check.hidden and not (isinstance(check, RunningCheck) and check.reads_private() and check.points)
+
+
+def _runs_the_solution(check: Check) -> bool:
+    """Then its inputs are the solution's files. The edition runs the student's tests on their own code instead."""
+    return isinstance(check, OwnTestsCheck) and check.is_secret
 
 
 def _edition(lesson: Lesson, sandbox: Sandbox) -> Files:
@@ -57,20 +60,25 @@ def _edition(lesson: Lesson, sandbox: Sandbox) -> Files:
             "nothing to check. Add a check for practice."
         )
     reference = Reference(lesson, sandbox)
+    withheld = {index for index in published if _runs_the_solution(lesson.checks[index])}
     mistakes = (
         RecordedMistake(
             say,
-            tuple(for_recording(try_mistake(reference, number, i, sandbox)) for i in published),
+            tuple(
+                None if i in withheld else for_recording(try_mistake(reference, number, i, sandbox)) for i in published
+            ),
             cause_of_mistake(reference, number, sandbox),
         )
         for number, say in enumerate(reference.says)
     )
+    cases = dict(enumerate(reference.cases))
+    cases |= {i: replace(cases[i], inputs=(OWN_CODE,), wanted=cases[i].wanted[:1]) for i in withheld}
     small_cases = (reference.small_case(index, sandbox) for index in published)
     recorded = Recording(
         format=recording.FORMAT,
         editable=lesson.editable,
         fingerprint=fingerprint(lesson.checks[index] for index in published),
-        checks=tuple(_recorded(reference.cases[index]) for index in published),
+        checks=tuple(_recorded(cases[index]) for index in published),
         tasks=tuple(tasks_for(reference, index) for index in published),
         mistakes=tuple(mistake for mistake in mistakes if any(mistake.checks)),
         small_checks=tuple(_recorded(case) if case else None for case in small_cases),
@@ -109,9 +117,13 @@ _Dumper.add_representer(str, _Dumper.represent_text)
 
 def _yaml(lesson: Lesson) -> bytes:
     """Written afresh from the typed lesson, so that none of the author's comments come along."""
-    steps = (replace(step, checks=tuple(filter(is_published, step.checks))) for step in lesson.spec.steps)
+    steps = (replace(step, checks=_published(step.checks)) for step in lesson.spec.steps)
     spec = msgspec.to_builtins(replace(lesson.spec, steps=tuple(steps), mistakes=(), also_right=(), harmless=()))
     return yaml.dump(_authors_keys(spec), Dumper=_Dumper, sort_keys=False, allow_unicode=True, encoding="utf-8")
+
+
+def _published(checks: tuple[Check, ...]) -> tuple[Check, ...]:
+    return tuple(replace(c, points=0) if _runs_the_solution(c) else c for c in checks if is_published(c))
 
 
 def _authors_keys(node: object) -> object:

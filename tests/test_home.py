@@ -141,6 +141,28 @@ def test_a_merge_keeps_the_students_encoding_line_ends_and_indentation():
     assert merge(b"def given(:\n", NEW.encode(), OLD.encode()) is None
 
 
+def test_an_update_reaches_an_edited_notebook(tmp_path):
+    def notebook(*cells):
+        return json.dumps({"cells": [{"cell_type": "code", "source": cell, "outputs": [cell]} for cell in cells]})
+
+    def hand_out(*cells):
+        files = {"lesson.yaml": LESSON % "", "solution/work.ipynb": notebook(RIGHT)}
+        write(tmp_path / "course/lesson-01", files | {"starter/work.ipynb": notebook(*cells)})
+        work = LessonFolder(Workspace(tmp_path, tmp_path / "course"), "lesson-01")
+        return work, work.lay_out()
+
+    work, _ = hand_out("import math\nsize = 1", "unwanted = 0", STUB)
+    own = notebook("import math\nsize = 1", RIGHT, "f(4)")
+    write(work.path, {"work.ipynb": own})
+    new = "import math\nsize = 2", "unwanted = 0", f"{STUB}\n\ndef g():\n    pass\n", "total = ..."
+    (note,) = hand_out(*new)[1]
+    assert "Added to your file: `g`, `cell 4`. Updated, as you had not edited it: `cell 1`." in note
+    cells = json.loads((work.path / "work.ipynb").read_bytes())["cells"]
+    assert ["".join(cell["source"]) for cell in cells] == [new[0], f"{RIGHT}\n\ndef g():\n    pass\n", "f(4)", new[3]]
+    assert cells[1]["outputs"] == [RIGHT] and work.history.versions()[-1].files() == {"work.ipynb": own.encode()}
+    assert hand_out(*new)[1] == []
+
+
 def test_history_shows_a_notebook_by_its_code(tmp_path, home):
     cells = [{"cell_type": "markdown", "source": "Notes"}, {"cell_type": "code", "source": RIGHT}]
     write(home / "lesson-01", {"work.ipynb": json.dumps({"cells": cells})})

@@ -11,9 +11,10 @@ from grader.student.data_files import hand_out, is_copy
 if TYPE_CHECKING:
     from grader.student.lesson_folder import LessonFolder
 
+_MERGED = (".py", ".ipynb")
 _UPDATED = "The starter {} has changed. You had not edited it, so you now have the new one."
 _OUTDATED = "The starter {} has changed since you began. Your file is untouched; `learn reset` gives the new one."
-_UNREADABLE = "The starter {} has changed. What is new will be added to your file once Python can read it."
+_UNREADABLE = "The starter {} has changed. What is new will be added to your file once it can be read."
 
 
 class Handout:
@@ -58,16 +59,18 @@ class Handout:
                 if not is_merged:
                     return note
         self.checksums[name] = crc32(new)
-        if name.endswith(".py") and (given != crc32(new) or not (self.copies / name).exists()):
+        if name.endswith(_MERGED) and (given != crc32(new) or not (self.copies / name).exists()):
             with suppress(OSError):
                 write_atomically(self.copies / name, new)
         return note
 
     def _merge(self, name: str, own: bytes, new: bytes) -> tuple[bool, str]:
-        from grader.student.merge import merge
+        from grader.student.merge import merge as merge_script
+        from grader.student.merge_notebook import merge_notebook
 
-        if not name.endswith(".py"):
+        if not name.endswith(_MERGED):
             return False, _OUTDATED.format(name)
+        merge = merge_script if name.endswith(".py") else merge_notebook
         old = self._old_starter(name)
         merged = merge(own, new, old)
         if merged is None:
@@ -79,7 +82,9 @@ class Handout:
         done = (f"{what}: {', '.join(f'`{name}`' for name in names)}." for what, names in changes.items() if names)
         kept = "Your own code is as it was, and `learn history` has the file from before."
         alone = merge(old, new, old) if old else None
-        if alone is None or alone.content.split() != new.split():
+        if name.endswith(".ipynb"):
+            kept += " If it is open in Jupyter, copy any unsaved edits, and reload it."
+        elif alone is None or alone.content.split() != new.split():
             kept += " The rest of the new starter comes only with `learn reset`."
         return True, f"The starter {name} has changed. {' '.join(done)} {kept}"
 

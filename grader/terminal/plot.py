@@ -1,8 +1,8 @@
 """Curves, dots, regions and images in the terminal."""
 
 import math
+from collections import defaultdict
 
-import plotille
 from rich.style import Style
 from rich.text import Text
 
@@ -10,12 +10,13 @@ from grader.course.model import Plot
 from grader.judge.drawing import Drawing, Picture, Points, Rows
 from grader.terminal.console import console, fit, hanging, inline, plain
 
-Span = tuple[float, float]
-Cells = list[list[tuple[str, str]]]  # each with its character and its style
+_Range = tuple[float, float]
+_Canvas = list[list[tuple[str, str]]]  # each with its character and its style
 
 _COLOURS = ("green", "magenta", "cyan", "yellow", "red", "blue")
 _REGION_COLOURS = ("#0b3d1a", "#451046", "#0b3c45", "#454010", "#4a1212", "#121c52")
 _MARKERS, _DOT_MARKERS, _REGION_MARKERS, _SHADES = "*+ox#.", "oX#@%&", " .:-=~", " .:-=+*#%@"
+_BRAILLE_BITS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))  # a character's dots, by row and column
 _MOST_POINTS = 400
 _MARGIN = 8  # for the ticks
 _LEAST_HEIGHT, _MOST_HEIGHT = 4, 14
@@ -81,7 +82,7 @@ def _chart(plot: Plot, picture: Picture, pictures: list[Picture], room: int, hei
     ]
     across, up = (_span([point[axis] for point in everything]) for axis in (0, 1))
     columns = max(min(room - _MARGIN - 4, 5 * height if picture.regions else room), 10)
-    cells: Cells = [[(" ", "")] * columns for _ in range(height)]
+    cells: _Canvas = [[(" ", "")] * columns for _ in range(height)]
     if picture.regions:
         _shade(cells, picture, across, up)
     keys = []
@@ -110,7 +111,7 @@ def _chart(plot: Plot, picture: Picture, pictures: list[Picture], room: int, hei
     ]
 
 
-def _shade(cells: Cells, picture: Picture, across: Span, up: Span) -> None:
+def _shade(cells: _Canvas, picture: Picture, across: _Range, up: _Range) -> None:
     (left, low), (right, high) = picture.corners
     regions, height, columns = picture.regions, len(cells), len(cells[0])
     for row in range(height):
@@ -128,24 +129,27 @@ def _has_rich_colour() -> bool:
     return _has_colour() and console().color_system in ("256", "truecolor")
 
 
-def _draw_curve(cells: Cells, points: Points, number: int) -> None:
+def _draw_curve(cells: _Canvas, points: Points, number: int) -> None:
     """Braille dots in colour. Without either, each curve gets a character of its own."""
-    canvas = plotille.Canvas(len(cells[0]), len(cells), xmin=-0.002, ymin=-0.014, xmax=1.01, ymax=1.03)
+    across, down = 2 * len(cells[0]), 4 * len(cells)
     points = points[:: len(points) // _MOST_POINTS + 1]
-    for start, end in zip(points, points[1:] or points, strict=False):
-        canvas.line(*start, *end)
-    for row, dots in enumerate(canvas.plot().splitlines()):
-        for column, dot in enumerate(dots):
-            if dot != "\u2800":
-                _put(cells, row, column, dot if _has_colour() else _MARKERS[number], _COLOURS[number])
+    dots = [(_place(x, (0, 1), across), _place(y, (1, 0), down)) for x, y in points]
+    patterns: defaultdict[tuple[int, int], int] = defaultdict(int)
+    for (x0, y0), (x1, y1) in zip(dots, dots[1:] or dots, strict=False):
+        steps = max(abs(x1 - x0), abs(y1 - y0), 1)
+        for step in range(steps + 1):
+            x, y = round(x0 + (x1 - x0) * step / steps), round(y0 + (y1 - y0) * step / steps)
+            patterns[y // 4, x // 2] |= _BRAILLE_BITS[y % 4][x % 2]
+    for (row, column), pattern in patterns.items():
+        _put(cells, row, column, chr(0x2800 + pattern) if _has_colour() else _MARKERS[number], _COLOURS[number])
 
 
-def _put(cells: Cells, row: int, column: int, character: str, style: str) -> None:
+def _put(cells: _Canvas, row: int, column: int, character: str, style: str) -> None:
     _, on, background = cells[row][column][1].rpartition("on #")
     cells[row][column] = character, f"{style} {on}{background}" if on else style
 
 
-def _x_ticks(across: Span, columns: int) -> str:
+def _x_ticks(across: _Range, columns: int) -> str:
     line = ""
     for tick in _ticks(across, columns // 9 + 1):
         start = _MARGIN + 2 + _place(tick, across, columns) - len(f"{tick:g}") // 2
@@ -153,7 +157,7 @@ def _x_ticks(across: Span, columns: int) -> str:
     return line
 
 
-def _span(values: list[float]) -> Span:
+def _span(values: list[float]) -> _Range:
     """A little wider where that reaches a round number, so that a curve which nears 1 has a tick there."""
     low, high = min(values), max(values)
     if high - low <= 1e-9 * abs(high):
@@ -162,7 +166,7 @@ def _span(values: list[float]) -> Span:
     return math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step
 
 
-def _ticks(span: Span, most: int) -> list[float]:
+def _ticks(span: _Range, most: int) -> list[float]:
     step = _round_step((span[1] - span[0]) / max(most, 3))
     return [
         round(n * step, 15) + 0.0
@@ -175,9 +179,9 @@ def _round_step(least: float) -> float:
     return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least * (1 - 1e-9))
 
 
-def _share(value: float, span: Span) -> float:
+def _share(value: float, span: _Range) -> float:
     return (value - span[0]) / (span[1] - span[0] or 1)
 
 
-def _place(value: float, span: Span, count: int) -> int:
+def _place(value: float, span: _Range, count: int) -> int:
     return min(max(int(_share(value, span) * count), 0), count - 1)

@@ -143,9 +143,12 @@ def test_no_answer_that_lies_beside_the_assignment_is_handed_out(tmp_path):
     config = EXERCISE[".meta/config.json"].replace(".meta/exemplar.py", "model.py")
     exercise = write(tmp_path / "tea", EXERCISE | {".meta/config.json": config, "model.py": "cups = spoons = abs"})
     assert "model.py" not in draft_from(exercise).starter
-    first = notebook(cell("print('See', 'next.ipynb')"), cell("a = 1", solution=True), cell("assert a", grade=True))
+    hashed = "### AUTOTEST a > 0\n### HASHED AUTOTEST a"
+    first = notebook(cell("print('See', 'next.ipynb')"), cell("a = 1", solution=True), cell(hashed, grade=True))
     folder = write(tmp_path / "ps", {"first.ipynb": first, "next.ipynb": notebook(cell("b = 2", solution=True))})
-    assert list(draft_from(folder / "first.ipynb").starter) == ["first.py"]
+    draft = draft_from(folder / "first.ipynb")
+    assert list(draft.starter) == ["first.py"]
+    assert [("append(a)" in one["value"], "hidden" in one) for one in draft.automatic_checks()] == [(0, 0), (1, 1)]
 
 
 def test_a_module_gives_up_its_tests(tmp_path):

@@ -10,7 +10,7 @@ from checks.observation import Files, Observation
 from checks.source import parse
 
 if TYPE_CHECKING:
-    from checks.names.search import Place, Search
+    from checks.names.search import Occurrence, Search
 
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _CONSTRUCTS: dict[str, tuple[type[ast.AST], ...]] = {
@@ -46,30 +46,30 @@ class RuleCheck(Check, frozen=True, kw_only=True, tag="rule"):
 
     def judge(self, case: Case, seen: list[Observation], files: Files) -> list[Trial]:
         # Most lessons have no rule, and need not wait for these.
-        from checks.names.meanings import Program
+        from checks.names.meanings import Sources
         from checks.names.search import Search
 
         files = {self.file: b""} | files
         if parse(files[self.file]) is None:
             return [Trial(passed=False, yours="unreadable", reason=f"{self.file} has a syntax error.")]
-        program = Program(self.file, files)
-        start = program.find(self.inside) if self.inside else None
+        sources = Sources(self.file, files)
+        start = sources.find(self.inside) if self.inside else None
         if self.inside and start is None:
             return [Trial(passed=False, yours="missing", reason=f"{self.file} has no `{self.inside}`.")]
         if self.forbid:
-            written = Search(program, start, only_live=False)
+            written = Search(sources, start, only_live=False)
             for term in self.forbid:
                 if places := _places_with(term, written):
                     return [self._broken(term, places)]
         if self.require:
-            used = Search(program, start, only_live=True)
+            used = Search(sources, start, only_live=True)
             for term in self.require:
                 if not _places_with(term, used):
                     reason = f"{self.inside or self.file} needs {_in_words(term)}."
                     return [Trial(passed=False, yours=term, reason=reason)]
         return [Trial(passed=True)]
 
-    def _broken(self, term: str, places: "list[Place]") -> Trial:
+    def _broken(self, term: str, places: "list[Occurrence]") -> Trial:
         place = min(places, key=lambda place: (place.file != self.file, place.line))
         where = "This line" if place.file == self.file else f"Line {place.line} of {place.file}"
         line = place.line if place.file == self.file else place.entered_at
@@ -86,7 +86,7 @@ def _in_words(term: str) -> str:
     )
 
 
-def _places_with(term: str, search: "Search") -> "list[Place]":
+def _places_with(term: str, search: "Search") -> "list[Occurrence]":
     if named := _NAMED.fullmatch(term):
         name = re.sub(r"^np\b", "numpy", named[2])
         return search.imports_of(name) if named[1] == "import" else search.calls_to(name)

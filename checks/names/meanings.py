@@ -61,19 +61,19 @@ class Hint(Enum):
 
 Meaning = Scope | Library | OwnModule | Instance | Method | Hint
 Meanings = tuple[Meaning, ...]
-_Question = ast.expr | Binding | Imported
+_Query = ast.expr | Binding | Imported
 # Yields what it needs to know, and is sent the answer. This stands in for recursion.
-_Inquiry = Generator[_Question, Meanings, list[Meaning]]
+_Inquiry = Generator[_Query, Meanings, list[Meaning]]
 
 
-class Program:
+class Sources:
     """A file, with the modules beside it that it imports."""
 
     def __init__(self, file: str, files: Files) -> None:
         self._folder = file[: file.rfind("/") + 1]
         self._files = files
         self._packages = {name[:at] for name in files for at, letter in enumerate(name) if letter == "/"}
-        self._known: dict[_Question, Meanings] = {}
+        self._known: dict[_Query, Meanings] = {}
         self._lineages: dict[Scope, list[Scope]] = {}
         self.main = read_module(file, files[file])
         self.modules = {file: self.main}
@@ -95,7 +95,7 @@ class Program:
         files = (self._file_of(".".join(path[: end + 1])) for path in paths for end in range(len(path)))
         return [file for file in files if file]
 
-    def meanings(self, question: _Question) -> Meanings:
+    def meanings(self, question: _Query) -> Meanings:
         if question not in self._known:
             self._known[question] = ()  # what an assignment that depends on itself is told
             waiting, answer = [(question, self._inquire(question))], None
@@ -150,7 +150,7 @@ class Program:
         is_own = not name or self._file_of(name) or name.replace(".", "/") in self._packages
         return OwnModule(name) if is_own else Library(name[:LONGEST_NAME])
 
-    def _inquire(self, question: _Question) -> _Inquiry:
+    def _inquire(self, question: _Query) -> _Inquiry:
         match question:
             case Binding():
                 found = yield from self._assigned(question)
@@ -295,7 +295,7 @@ class Program:
         return found
 
 
-def _any_of(questions: Iterable[_Question]) -> _Inquiry:
+def _any_of(questions: Iterable[_Query]) -> _Inquiry:
     found: list[Meaning] = []
     for question in questions:
         found += yield question

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from io import StringIO
 
-from checks.names.meanings import Hint, Instance, Library, Meaning, Meanings, Method, Program
+from checks.names.meanings import Hint, Instance, Library, Meaning, Meanings, Method, Sources
 from checks.names.scopes import Role, Scope, Use
 from checks.source import is_builtin
 
@@ -21,11 +21,11 @@ _COMMON_METHODS |= {"argmax", "argmin", "round", "clip", "tolist", "put"}
 class Reach:
     """The code that a rule looks at. With `only_live`, code that is never run is left out."""
 
-    def __init__(self, program: Program, start: Meanings | None, *, only_live: bool) -> None:
+    def __init__(self, sources: Sources, start: Meanings | None, *, only_live: bool) -> None:
         """With no `start`, it begins from the whole of the program's main file."""
-        self.program, self._only_live, self._whole_file = program, only_live, start is None
+        self.sources, self._only_live, self._whole_file = sources, only_live, start is None
         self._methods: dict[str, list[Scope]] = {}
-        for module in program.modules.values():
+        for module in sources.modules.values():
             for scope in module.scopes.values():
                 if scope.is_function and scope.parent and scope.parent.is_class:
                     self._methods.setdefault(scope.name, []).append(scope)
@@ -33,7 +33,7 @@ class Reach:
         self.entered_at: dict[Scope, int | None] = {}
         self._calls: dict[Scope, list[Scope]] = {}
         self._opened_classes: set[Scope] = set()
-        first = [program.main.top] if start is None else [code for one in start for code in self._defined_by(one)]
+        first = [sources.main.top] if start is None else [code for one in start for code in self._defined_by(one)]
         waiting = deque[tuple[Scope, int | None]]((scope, None) for scope in first)
         while waiting:
             scope, line = waiting.popleft()
@@ -50,12 +50,12 @@ class Reach:
             return ()
         if use.role is Role.MENTIONED and not isinstance(node, ast.Name | ast.Attribute | ast.Lambda):
             return ()
-        found = self.program.meanings(node)
+        found = self.sources.meanings(node)
         # In a script that ends with `sum = total(xs)`, the `sum(...)` in total is still the builtin.
         if (
             use.role is Role.CALLED
             and isinstance(node, ast.Name)
-            and node in self.program.modules[scope.file].shadowed_too_late
+            and node in self.sources.modules[scope.file].shadowed_too_late
             and is_builtin(node.id)
             and all(isinstance(meaning, Hint) for meaning in found)
         ):
@@ -74,21 +74,21 @@ class Reach:
         return (use for use in scope.uses if use.live or not self._only_live)
 
     def _leads_from(self, scope: Scope) -> Iterator[tuple[Scope, int | None]]:
-        module, entry = self.program.modules[scope.file], self.entered_at[scope]
+        module, entry = self.sources.modules[scope.file], self.entered_at[scope]
         calls = self._calls[scope] = []
         followed: set[tuple[Meanings, Role]] = set()
         if scope.is_function and not self._only_live:
             yield from ((child, entry) for child in scope.children)
-        elif self._whole_file and module is self.program.main and not scope.is_function:
+        elif self._whole_file and module is self.sources.main and not scope.is_function:
             # A check may call any of these, unless a later definition has replaced it.
-            defined = [one for binding in scope.bindings.values() for one in self.program.meanings(binding)]
+            defined = [one for binding in scope.bindings.values() for one in self.sources.meanings(binding)]
             kept = defined if self._only_live else [*scope.children, *defined]
             yield from ((one, entry) for one in kept if isinstance(one, Scope) and one.file == scope.file)
         for use in self._uses_in(scope):
-            line = getattr(use.node, "lineno", None) if module is self.program.main else entry
+            line = getattr(use.node, "lineno", None) if module is self.sources.main else entry
             if self._whole_file and not self._only_live and use.node in module.imports:
-                files = self.program.files_run_by(module.imports[use.node])
-                yield from ((self.program.modules[file].top, line) for file in files)
+                files = self.sources.files_run_by(module.imports[use.node])
+                yield from ((self.sources.modules[file].top, line) for file in files)
             meanings = self.meanings(scope, use)
             meanings += tuple(self._guess_methods(scope, use, meanings))
             if (meanings, use.role) in followed:
@@ -120,7 +120,7 @@ class Reach:
             names = ["__call__"]
         else:
             return []
-        return [one for name in names for one in self.program.member(meaning, name) if isinstance(one, Scope)]
+        return [one for name in names for one in self.sources.member(meaning, name) if isinstance(one, Scope)]
 
     def _set_off_by(self, meaning: Meaning) -> list[Scope]:
         """A function itself, or a class, whose operators Python may call without their being named."""
@@ -131,7 +131,7 @@ class Reach:
         if meaning in self._opened_classes:
             return []
         self._opened_classes.add(meaning)
-        methods = (method for cls in self.program.lineage(meaning) for method in cls.children)
+        methods = (method for cls in self.sources.lineage(meaning) for method in cls.children)
         return [method for method in methods if method.name.startswith("__") and method.name.endswith("__")]
 
     def _guess_methods(self, scope: Scope, use: Use, meanings: Meanings) -> list[Scope]:
@@ -141,7 +141,7 @@ class Reach:
             return []
         if not all(isinstance(meaning, Method | Hint) for meaning in meanings):
             return []
-        owners = self.program.meanings(node.value)
+        owners = self.sources.meanings(node.value)
         if Hint.DATA in owners or not all(isinstance(owner, Method | Hint) for owner in owners):
             return []
         if node.attr in _COMMON_METHODS and Hint.LINK not in owners:

@@ -99,14 +99,14 @@ class Scope(Struct, eq=False):
         return "property" in self.decorators or "cached_property" in self.decorators
 
 
-class _Place(Struct, frozen=True):
+class _Context(Struct, frozen=True):
     scope: Scope
     owner: Scope  # whose code this counts as: a comprehension's is its function's, and so is a decorator's
     live: bool = True
     certain: bool = True  # runs whenever its scope does
 
 
-_Steps = Iterator[tuple[Use, _Place]]
+_Steps = Iterator[tuple[Use, _Context]]
 
 
 class Module:
@@ -124,7 +124,7 @@ class Module:
         self._read_later: list[ast.Name] = []
         self._first_set: dict[str, int] = {}
         self._line = 0
-        waiting = [self._block(tree_of(source).body, _Place(self.top, self.top))]
+        waiting = [self._block(tree_of(source).body, _Context(self.top, self.top))]
         while waiting:
             step = next(waiting[-1], None)
             if step is None:
@@ -149,7 +149,7 @@ class Module:
             if home is self.top:
                 return
 
-    def _bind(self, name: str, binding: Binding, place: _Place) -> None:
+    def _bind(self, name: str, binding: Binding, place: _Context) -> None:
         home = place.scope.declared.get(name, place.scope)
         if not place.live and not home.is_function:
             return
@@ -161,7 +161,7 @@ class Module:
         if home.is_class and not isinstance(binding.value, Scope):
             self.fields[name] = Binding(binding.value, self.fields.get(name))
 
-    def _assign(self, target: ast.expr, value: ast.expr | Element | None, place: _Place) -> _Steps:
+    def _assign(self, target: ast.expr, value: ast.expr | Element | None, place: _Context) -> _Steps:
         if isinstance(target, ast.Name):
             self._bind(target.id, Binding(value), place)
         elif isinstance(target, ast.Tuple | ast.List):
@@ -178,14 +178,14 @@ class Module:
         else:
             yield Use(target), place
 
-    def _block(self, statements: list[ast.stmt], place: _Place) -> _Steps:
+    def _block(self, statements: list[ast.stmt], place: _Context) -> _Steps:
         for statement in statements:
             self._line = statement.lineno
             yield Use(statement), place
             if isinstance(statement, ast.Return | ast.Raise | ast.Break | ast.Continue):
                 place = replace(place, live=False)
 
-    def _visit(self, use: Use, place: _Place) -> _Steps:
+    def _visit(self, use: Use, place: _Context) -> _Steps:
         node = use.node
         place.owner.uses.append(use if place.live else replace(use, live=False))
         if isinstance(node, _BRANCHES):
@@ -199,14 +199,14 @@ class Module:
             return self._expression(use, place)
         return self._statement(node, place)
 
-    def _open(self, node: ast.AST, place: _Place) -> Scope:
+    def _open(self, node: ast.AST, place: _Context) -> Scope:
         self.scopes[node] = Scope(node, self.top.file, place.scope, getattr(node, "name", "")[:LONGEST_NAME])
         return self.scopes[node]
 
-    def _definition(self, node: Function | ast.Lambda | ast.ClassDef, place: _Place) -> _Steps:
+    def _definition(self, node: Function | ast.Lambda | ast.ClassDef, place: _Context) -> _Steps:
         scope = self._open(node, place)
         place.owner.children.append(scope)
-        heading, inside = replace(place, owner=scope), _Place(scope, scope)
+        heading, inside = replace(place, owner=scope), _Context(scope, scope)
         for decorator in getattr(node, "decorator_list", ()):
             scope.decorators.add(_last_name(decorator))
             yield Use(decorator, Role.CALLED), heading
@@ -222,7 +222,9 @@ class Module:
             yield from self._block(node.body, inside)
             self._bind(node.name, Binding(scope), place)
 
-    def _comprehension(self, node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp, at: _Place) -> _Steps:
+    def _comprehension(
+        self, node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp, at: _Context
+    ) -> _Steps:
         inside = replace(at, scope=self._open(node, at))
         for clause in node.generators:
             yield Use(clause.iter), at if clause is node.generators[0] else inside
@@ -230,7 +232,7 @@ class Module:
             yield from _each(clause.ifs, inside)
         yield from _each([node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt], inside)
 
-    def _expression(self, use: Use, place: _Place) -> _Steps:
+    def _expression(self, use: Use, place: _Context) -> _Steps:
         match node := use.node:
             case ast.Name(ctx=ast.Load()):
                 self.scope_of[node] = place.scope
@@ -262,7 +264,7 @@ class Module:
             case _:
                 yield from _each(ast.iter_child_nodes(node), place)
 
-    def _statement(self, node: ast.AST, place: _Place) -> _Steps:
+    def _statement(self, node: ast.AST, place: _Context) -> _Steps:
         match node:
             case ast.Assign():
                 yield Use(node.value), place
@@ -309,7 +311,7 @@ class Module:
                     self._bind(caught, Binding(None), place)
                 yield from _each(ast.iter_child_nodes(node), place)
 
-    def _import(self, node: ast.Import | ast.ImportFrom, place: _Place) -> None:
+    def _import(self, node: ast.Import | ast.ImportFrom, place: _Context) -> None:
         self.imports[node] = []
         for alias in node.names:
             if isinstance(node, ast.Import):
@@ -333,7 +335,7 @@ def read_module(file: str, source: bytes) -> Module:
     return Module(file, source)
 
 
-def _each(nodes: Iterable[ast.AST | None], place: _Place) -> _Steps:
+def _each(nodes: Iterable[ast.AST | None], place: _Context) -> _Steps:
     leaves = ast.Constant | ast.expr_context | ast.operator | ast.cmpop
     return ((Use(node), place) for node in nodes if node and not isinstance(node, leaves))
 

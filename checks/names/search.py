@@ -4,13 +4,13 @@ import ast
 
 from msgspec import Struct
 
-from checks.names.meanings import Library, Meaning, Meanings, Method, OwnModule, Program
+from checks.names.meanings import Library, Meaning, Meanings, Method, OwnModule, Sources
 from checks.names.reach import CALLS, Reach
 from checks.names.scopes import Role, Scope, Use
 from checks.source import is_builtin
 
 
-class Place(Struct, frozen=True):
+class Occurrence(Struct, frozen=True):
     file: str
     line: int
     entered_at: int | None = None  # for a place in another file, the line of the main file that leads there
@@ -19,29 +19,29 @@ class Place(Struct, frozen=True):
 class Search:
     """`only_live` asks for what the code does. Without it a mention is enough, since it may be called unseen."""
 
-    def __init__(self, program: Program, start: Meanings | None, *, only_live: bool) -> None:
-        self._program, self._only_live = program, only_live
-        self._reach = Reach(program, start, only_live=only_live)
+    def __init__(self, sources: Sources, start: Meanings | None, *, only_live: bool) -> None:
+        self._sources, self._only_live = sources, only_live
+        self._reach = Reach(sources, start, only_live=only_live)
         self._named: dict[tuple[Meanings, str], list[Meaning]] = {}
         # After `f = np.mean`, f has no code of its own to look through.
         self._aliased = [meaning for meaning in start or () if isinstance(meaning, Library)]
 
-    def syntax(self, kinds: tuple[type[ast.AST], ...]) -> list[Place]:
+    def syntax(self, kinds: tuple[type[ast.AST], ...]) -> list[Occurrence]:
         places = [self._place(scope, use.node) for scope, use in self._reach.uses() if isinstance(use.node, kinds)]
         return places + [
             self._place(scope, scope.node) for scope in self._reach.entered_at if type(scope.node) in kinds
         ]
 
-    def recursion(self) -> list[Place]:
+    def recursion(self) -> list[Occurrence]:
         return [self._place(scope, scope.node) for scope in self._reach.recursive()]
 
-    def imports_of(self, module: str) -> list[Place]:
+    def imports_of(self, module: str) -> list[Occurrence]:
         def is_within(name: str) -> bool:
             return f"{name}.".startswith(f"{module}.")
 
         places = [self._alias_place() for library in self._aliased if is_within(library.name)]
         for scope, use in self._reach.uses():
-            imports = self._program.modules[scope.file].imports.get(use.node, [])
+            imports = self._sources.modules[scope.file].imports.get(use.node, [])
             names = [f"{imported.module}.{imported.name}".lstrip(".") for imported in imports]
             if isinstance(use.node, ast.Name | ast.Attribute):
                 found = self._reach.meanings(scope, use)
@@ -52,7 +52,7 @@ class Search:
                 places.append(self._place(scope, use.node))
         return places
 
-    def calls_to(self, name: str) -> list[Place]:
+    def calls_to(self, name: str) -> list[Occurrence]:
         places = [self._alias_place() for library in self._aliased if _ends_with(library.name, name)]
         return places + [
             self._place(scope, use.node) for scope, use in self._reach.uses() if self._is_call(scope, use, name)
@@ -69,16 +69,16 @@ class Search:
         # `stats.mean` that is only read is more likely a number than a method.
         return any(use.role in CALLS or not isinstance(one, Method) for one in self._named[meanings, name])
 
-    def _place(self, scope: Scope, node: ast.AST) -> Place:
-        return Place(scope.file, getattr(node, "lineno", 1), self._reach.entered_at[scope])
+    def _place(self, scope: Scope, node: ast.AST) -> Occurrence:
+        return Occurrence(scope.file, getattr(node, "lineno", 1), self._reach.entered_at[scope])
 
-    def _alias_place(self) -> Place:
+    def _alias_place(self) -> Occurrence:
         """The last line at the top level that names what `inside` is an alias of."""
-        top = self._program.main.top
+        top = self._sources.main.top
         named = (use.node for use in reversed(top.uses) if isinstance(use.node, ast.Name | ast.Attribute))
-        lines = (node.lineno for node in named if set(self._program.meanings(node)) & set(self._aliased))
-        imports = (getattr(node, "lineno", 1) for node in self._program.main.imports)
-        return Place(top.file, next(lines, None) or next(imports, 1))
+        lines = (node.lineno for node in named if set(self._sources.meanings(node)) & set(self._aliased))
+        imports = (getattr(node, "lineno", 1) for node in self._sources.main.imports)
+        return Occurrence(top.file, next(lines, None) or next(imports, 1))
 
 
 def _ends_with(full: str, name: str) -> bool:

@@ -4,7 +4,6 @@ import ast
 from pathlib import Path
 
 import msgspec
-import yaml
 from msgspec.structs import replace
 
 from checks.base import Case, Check, RunningCheck
@@ -12,6 +11,7 @@ from checks.kinds.own_tests import OWN_CODE, OwnTestsCheck
 from checks.kinds.suite import SuiteCheck
 from checks.observation import Evaluate, Files
 from checks.source import bound_names, mentions, tree_of
+from grader.author.lesson_yaml import as_yaml
 from grader.course import recording
 from grader.course.model import Lesson
 from grader.course.reader import read_lesson
@@ -107,19 +107,11 @@ def _recorded(case: Case) -> RecordedCheck:
     )
 
 
-class _Dumper(yaml.SafeDumper):
-    def represent_text(self, text: str) -> yaml.ScalarNode:
-        return self.represent_scalar("tag:yaml.org,2002:str", text, style="|" if "\n" in text else None)
-
-
-_Dumper.add_representer(str, _Dumper.represent_text)
-
-
 def _yaml(lesson: Lesson) -> bytes:
     """Written afresh from the typed lesson, so that none of the author's comments come along."""
     steps = (replace(step, checks=_published(step.checks)) for step in lesson.spec.steps)
     spec = msgspec.to_builtins(replace(lesson.spec, steps=tuple(steps), mistakes=(), also_right=(), harmless=()))
-    return yaml.dump(_authors_keys(spec), Dumper=_Dumper, sort_keys=False, allow_unicode=True, encoding="utf-8")
+    return as_yaml(_authors_keys(spec)).encode()
 
 
 def _published(checks: tuple[Check, ...]) -> tuple[Check, ...]:

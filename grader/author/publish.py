@@ -27,6 +27,7 @@ from grader.course.catalog import Course
 from grader.errors import LearnError
 from grader.sandbox.pool import in_parallel
 from grader.storage import write_atomically
+from grader.terminal.commands import quoted
 from grader.terminal.console import say
 from grader.terminal.progress import with_progress
 
@@ -45,11 +46,11 @@ class _Published(Struct):
     files: dict[str, list[str]]
 
 
-class _Version(Struct):
+class _Header(Struct):
     format: int
 
 
-class _Manifest(_Version):
+class _Manifest(_Header):
     lessons: dict[str, _Published]
 
 
@@ -67,7 +68,7 @@ def publish_course(course: Course, out: Path) -> bool:
         _install(course, draft, out)
     if any(audit.weaknesses for audit in audits):
         say("Warning: the weak lessons above let some wrong answers pass. They are published all the same.")
-    say(f"Published to {out}. Students start with `learn --course {out} run`.")
+    say(f"Published to {out}. Students start with `learn --course {quoted(out)} run`.")
     return True
 
 
@@ -242,7 +243,7 @@ def _read_manifest(out: Path) -> dict[str, _Published]:
     if not path.exists():
         return {}
     try:
-        if msgspec.json.decode(path.read_bytes(), type=_Version).format > _FORMAT:
+        if msgspec.json.decode(path.read_bytes(), type=_Header).format > _FORMAT:
             raise LearnError(f"{out} was published by a newer version of learn. Update learn, or publish elsewhere.")
         lessons = msgspec.json.decode(path.read_bytes(), type=_Manifest).lessons
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -1,12 +1,12 @@
 """`learn new`."""
 
-import shlex
 from pathlib import Path
 
 from grader.author.importing.sources import draft_from
 from grader.author.schema import schema_text
 from grader.errors import LearnError
 from grader.storage import write_atomically
+from grader.terminal.commands import quoted
 from grader.terminal.console import say
 
 _TEMPLATE = Path(__file__).parent / "template"
@@ -22,7 +22,7 @@ def new(folder: Path, source: Path | None = None) -> None:
         write_atomically(folder / name, content)
     write_atomically(folder / "lesson.schema.json", schema_text().encode())
     folder = folder.resolve() if folder.name in ("", "..") else folder
-    course, lesson = shlex.quote(str(folder.parent)), shlex.quote(folder.name)
+    course, lesson = quoted(folder.parent), quoted(folder.name)
     say(
         f"Wrote {folder / 'lesson.yaml'}, with starter/ and solution/ beside it.",
         f"Prove it sound:     `learn --course {course} verify {lesson}`",

@@ -18,6 +18,10 @@ class Bookmark(NamedTuple):
     identity: str  # also kept in the workspace, by which it is known after a move
 
 
+def holds_a_workspace(folder: Path) -> bool:
+    return os.path.isdir(folder / ".learn")
+
+
 def read_bookmark(name: Name) -> Bookmark | None:
     """Raises LearnError for one that is damaged or too new."""
     path = _path(name)

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 _COMMANDS = "  `n` next line    `p NAME` print a value    `c` continue    `q` quit"
 
 
-class DebugJob(Struct, frozen=True):
+class DebugSetup(Struct, frozen=True):
     inputs: Rows  # what runs, on what, and what is wanted
     plan: DebugPlan
 
@@ -40,7 +40,7 @@ def has_breakpoint(submission: Submission) -> bool:
     return _calls_breakpoint(submission.code())
 
 
-def debug_job(results: Results, step: int | None) -> DebugJob | None:
+def debug_setup(results: Results, step: int | None) -> DebugSetup | None:
     """None when nothing can run."""
     # `learn check` asks `has_breakpoint` of work that passes too, which never loads the diagnosis.
     from grader.diagnose.replay import MOST_LINES, first_moments
@@ -61,21 +61,21 @@ def debug_job(results: Results, step: int | None) -> DebugJob | None:
         has_breakpoint=_calls_breakpoint(Submission(program.files, dict.fromkeys(results.lesson.editable, "")).code()),
     )
     wanted = (row for row in outcome_rows(subject.check, subject.sample, subject.trial) if row[0] == "wanted")
-    return DebugJob((*subject.inputs, *wanted), plan)
+    return DebugSetup((*subject.inputs, *wanted), plan)
 
 
-def run_debugger(job: DebugJob) -> None:
+def run_debugger(setup: DebugSetup) -> None:
     """Returns when the student leaves it. Call it from the main thread, which is the one that hears Ctrl+C."""
     from grader.terminal.console import say, width
     from grader.terminal.trace import row_lines
 
-    say("Python's debugger, on a copy of your code and this input:", "", *row_lines(job.inputs, width()), "")
+    say("Python's debugger, on a copy of your code and this input:", "", *row_lines(setup.inputs, width()), "")
     say(_COMMANDS, "")
     sys.stdout.flush()
     root = Path(os.path.realpath(tempfile.mkdtemp(prefix="learn-debug-")))
     try:
         (root / "work").mkdir()
-        (root / "plan").write_bytes(msgspec.msgpack.encode(job.plan))
+        (root / "plan").write_bytes(msgspec.msgpack.encode(setup.plan))
         command = [*start.command("grader.worker.debugger"), str(root / "plan")]
         settings = os.environ | start.environment() | {"PYTHONUNBUFFERED": "1"}
         settings.pop("PYTHONPATH", None)  # The command brings its own, and the student's files are not to be on it.

@@ -17,7 +17,7 @@ from grader.judge.results import Results, judge
 from grader.judge.stand_ins import with_stand_ins
 from grader.sandbox.sandbox import Sandbox
 from grader.student.aids import require_step
-from grader.student.debugging import debug_job, has_breakpoint, run_debugger
+from grader.student.debugging import debug_setup, has_breakpoint, run_debugger
 from grader.student.finding import find_work
 from grader.student.lesson_folder import LessonFolder, started_folder
 from grader.student.workspace import Workspace
@@ -35,7 +35,7 @@ def trace(workspace: Workspace, name: str | None, path: Path | None, step: int |
 
 
 def debug(workspace: Workspace, name: str | None, step: int | None) -> int:
-    found = _from_results(*_work(workspace, name, None), step, debug_job)
+    found = _from_results(*_work(workspace, name, None), step, debug_setup)
     if found:
         run_debugger(found[0])
     return 0 if found else 1

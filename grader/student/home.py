@@ -1,6 +1,5 @@
 """`learn init`, and the way to the user's own workspace from any folder."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import click
 
 from checks.text import visible
 from grader.errors import LearnError
-from grader.student.bookmarks import Bookmark, peek_at_bookmark, read_bookmark, write_bookmark
+from grader.student.bookmarks import Bookmark, holds_a_workspace, peek_at_bookmark, read_bookmark, write_bookmark
 from grader.student.moved import subfolders
 from grader.student.workspace import Workspace
 from grader.terminal.commands import quoted, typable
@@ -27,7 +26,7 @@ def init(here: Path, folder: Path, course: Path | None) -> None:
     lines = [f"Your workspace is {root}, and learn now finds it from any folder."]
     if has_work:
         lines.append(f"Your work there is kept: {sum(map(workspace.is_done, lessons))} of {len(lessons)} lessons done.")
-    if before and before.folder != root and _holds_a_workspace(before.folder):
+    if before and before.folder != root and holds_a_workspace(before.folder):
         lines.append(f"The one before, {before.folder}, is untouched, and is still used when you are in it.")
     nearest = Workspace(here)
     if nearest.exists and nearest.root != root:
@@ -55,7 +54,7 @@ def students_workspace(here: Path, course: Path | None, *, is_needed: bool = Tru
 
 def _locate(bookmark: Bookmark, here: Path, course: Path | None) -> Workspace:
     old = bookmark.folder
-    if _holds_a_workspace(old):
+    if holds_a_workspace(old):
         return Workspace(here, course, root=old)
     places = {*subfolders(old.parent), *subfolders(here)}
     nearby = (Workspace(here, course, root=folder) for folder in places | {place / old.name for place in places})
@@ -70,7 +69,3 @@ def _locate(bookmark: Bookmark, here: Path, course: Path | None) -> Workspace:
         write_bookmark("home", home.bookmark())
     home.tell(f"Your workspace has moved from {old} to {home.root}.")
     return home
-
-
-def _holds_a_workspace(folder: Path) -> bool:
-    return os.path.isdir(folder / ".learn")

@@ -19,7 +19,7 @@ class Merged(NamedTuple):
     renewed: list[str]  # functions that the student had left as they were given
 
 
-class _Edit(NamedTuple):
+class _Splice(NamedTuple):
     start: int
     end: int
     lines: list[str]
@@ -79,16 +79,16 @@ class _Merge:
         self.own, self.new, self.old = own, new, old
         self.added: list[str] = []
         self.renewed: list[str] = []
-        self.edits: list[_Edit] = []
+        self.splices: list[_Splice] = []
 
     def result(self) -> Merged:
         self._merge_scope(self.own.tree, self.new.tree, self.old.tree, "")
         lines = list(self.own.lines)
         ending = next((line[len(line.rstrip("\r\n")) :] for line in lines), "") or "\n"
-        if self.edits and lines and not lines[-1].endswith(("\r", "\n")):
+        if self.splices and lines and not lines[-1].endswith(("\r", "\n")):
             lines[-1] += ending
-        for edit in sorted(self.edits, key=lambda edit: (edit.start, edit.end))[::-1]:
-            lines[edit.start : edit.end] = [line + ending for line in edit.lines]
+        for splice in sorted(self.splices, key=lambda splice: (splice.start, splice.end))[::-1]:
+            lines[splice.start : splice.end] = [line + ending for line in splice.lines]
         content = "".join(lines).encode(self.own.encoding, "backslashreplace")
         _Source(content)  # A merge that does not parse is given up.
         return Merged(content, self.added, self.renewed)
@@ -124,7 +124,7 @@ class _Merge:
         if given is None or not self.own.text(mine) == self.old.text(given) != self.new.text(node):
             return []
         lines = self._lines(own, new, node, self.new.start(node))
-        self.edits.append(_Edit(self.own.start(mine), self.own.end(mine), lines))
+        self.splices.append(_Splice(self.own.start(mine), self.own.end(mine), lines))
         self.renewed.append(name)
         return [node]
 
@@ -152,7 +152,7 @@ class _Merge:
         else:
             lines = self._lines(own, new, node, self.new.start_of_comments(node))
         gap = [""] * (0 if is_import else 2 if isinstance(node, _DEFINITIONS) and isinstance(own, ast.Module) else 1)
-        self.edits.append(_Edit(place, place, gap + lines if anchors or not own.body else lines + gap))
+        self.splices.append(_Splice(place, place, gap + lines if anchors or not own.body else lines + gap))
 
     def _lines(self, own: _Scope, new: _Scope, node: ast.stmt, start: int) -> list[str]:
         """The statement, indented as the student indents."""

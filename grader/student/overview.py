@@ -10,31 +10,31 @@ import click
 
 from grader.course.document import read_title
 from grader.errors import LearnError, LessonError
-from grader.student.bookmarks import peek_at_bookmark
+from grader.student.bookmarks import holds_a_workspace, peek_at_bookmark
 from grader.student.workspace import Workspace
 from grader.terminal.commands import quoted
 from grader.terminal.console import say
-from grader.terminal.listing import Entry, lesson_lines
+from grader.terminal.listing import ListedLesson, lesson_lines
 
 
-def entry(workspace: Workspace, lesson_id: str) -> Entry:
+def _listed(workspace: Workspace, lesson_id: str) -> ListedLesson:
     try:
         title = read_title(workspace.course.folder / lesson_id / "lesson.yaml")
     except LessonError:
         title = f"(cannot be read: `learn verify {lesson_id}` says why)"
-    return Entry(lesson_id, " ".join(title.split()), workspace.is_done(lesson_id))
+    return ListedLesson(lesson_id, " ".join(title.split()), workspace.is_done(lesson_id))
 
 
-def entries(workspace: Workspace) -> list[Entry]:
-    return [entry(workspace, lesson_id) for lesson_id in workspace.course.ids]
+def listed_lessons(workspace: Workspace) -> list[ListedLesson]:
+    return [_listed(workspace, lesson_id) for lesson_id in workspace.course.ids]
 
 
 def list_lessons(workspace: Workspace, as_json: bool) -> None:
     _review_ticks(workspace)
     if as_json:
-        click.echo(json.dumps([entry._asdict() for entry in entries(workspace)], indent=1))
+        click.echo(json.dumps([lesson._asdict() for lesson in listed_lessons(workspace)], indent=1))
     else:
-        say(*lesson_lines(entries(workspace), workspace.current()), *_whereabouts(workspace))
+        say(*lesson_lines(listed_lessons(workspace), workspace.current()), *_whereabouts(workspace))
 
 
 def where_am_i(workspace: Workspace) -> None:
@@ -46,10 +46,10 @@ def where_am_i(workspace: Workspace) -> None:
         lines.append("You have finished the course.")
     elif to_do == workspace.current():
         step = workspace.count(f"lessons/{to_do}/step") or 1
-        lines.append(f"You are on step {step} of {to_do}: {entry(workspace, to_do).title}.")
+        lines.append(f"You are on step {step} of {to_do}: {_listed(workspace, to_do).title}.")
         lines.append(f"Type `{learn} run` to go on, or `{learn} check` to grade your work.")
     else:
-        lines.append(f"Type `{learn} run {to_do}` to start: {entry(workspace, to_do).title}.")
+        lines.append(f"Type `{learn} run {to_do}` to start: {_listed(workspace, to_do).title}.")
     say(*lines, f"`{learn} list` shows all lessons, and `learn --help` all commands.")
 
 
@@ -76,7 +76,7 @@ def _whereabouts(workspace: Workspace) -> list[str]:
     if workspace.exists:
         return [] if workspace.here.is_relative_to(workspace.root) else [f"Your workspace is {workspace.root}."]
     last = peek_at_bookmark("last")
-    if last is None or workspace.chosen_course or not os.path.isdir(last.folder / ".learn"):
+    if last is None or workspace.chosen_course or not holds_a_workspace(last.folder):
         return []
     command = f"`learn init {quoted(last.folder)}`"
     return [f"This folder is not a workspace. Your last one is {last.folder}: {command} makes it yours in any folder."]

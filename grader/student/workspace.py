@@ -17,7 +17,7 @@ from checks.text import visible
 from grader.course.catalog import BUILT_IN, Course
 from grader.errors import LearnError
 from grader.storage import write_atomically
-from grader.student.bookmarks import Bookmark, peek_at_bookmark, write_bookmark
+from grader.student.bookmarks import Bookmark, holds_a_workspace, peek_at_bookmark, write_bookmark
 from grader.terminal.commands import quoted, typable
 
 FORMAT = 1
@@ -26,7 +26,7 @@ FORMAT = 1
 class Workspace:
     def __init__(self, here: Path, course: Path | None = None, *, root: Path | None = None) -> None:
         self.here = here
-        self.root = root or next((folder for folder in (here, *here.parents) if (folder / ".learn").is_dir()), here)
+        self.root = root or next(filter(holds_a_workspace, (here, *here.parents)), here)
         self.state = self.root / ".learn"
         self.exists = os.path.isdir(self.state)
         self.chosen_course = course
@@ -93,7 +93,7 @@ class Workspace:
         other = peek_at_bookmark("last") or peek_at_bookmark("home")
         if other is None or other.folder == self.root:
             return text
-        if not os.path.isdir(other.folder / ".learn"):
+        if not holds_a_workspace(other.folder):
             return f"{text} Your last one is no longer at {other.folder}. If you moved it, type `learn init` there."
         return f"{text} Your last one is {other.folder}. To go on with that one, work in its folder."
 
@@ -119,7 +119,7 @@ class Workspace:
         if peek_at_bookmark("last") != own:
             write_bookmark("last", own)
             home = peek_at_bookmark("home")
-            if home and home.identity == own.identity and not os.path.isdir(home.folder / ".learn"):
+            if home and home.identity == own.identity and not holds_a_workspace(home.folder):
                 write_bookmark("home", own)
 
     def folder(self, lesson_id: str) -> Path:

@@ -7,21 +7,21 @@ from rich.text import Text
 from grader.terminal.console import MARKS, plain
 
 
-class Entry(NamedTuple):
+class ListedLesson(NamedTuple):
     id: str
     title: str
     done: bool
 
 
-def lesson_lines(entries: list[Entry], current: str | None) -> list[Text]:
-    column = max(len(entry.id) for entry in entries)
+def lesson_lines(lessons: list[ListedLesson], current: str | None) -> list[Text]:
+    column = max(len(lesson.id) for lesson in lessons)
     mark, colour = MARKS["passed"]
     done = plain(mark, colour)
     return [
         Text.assemble(
-            "> " if entry.id == current else "  ",
-            done if entry.done else " " * done.cell_len,
-            plain(f" {entry.id.ljust(column)}  {entry.title}", "bold" if entry.id == current else ""),
+            "> " if lesson.id == current else "  ",
+            done if lesson.done else " " * done.cell_len,
+            plain(f" {lesson.id.ljust(column)}  {lesson.title}", "bold" if lesson.id == current else ""),
         )
-        for entry in entries
+        for lesson in lessons
     ]

@@ -9,9 +9,9 @@ from grader.terminal.console import MARKS, hanging, heading, inline, plain, say,
 _ROW_STYLES = {"yours": "red", "wanted": "green", "ran": "dim"}
 
 
-def lesson_heading(lesson: Lesson, step: int | None, room: int) -> Text:
+def lesson_heading(lesson: Lesson, step: int | None, room: int, before_step: str = "") -> Text:
     title = Text.assemble(plain(lesson.id, "bold cyan"), "  ", plain(lesson.spec.title, "bold"))
-    return heading(title, f"step {step} of {len(lesson.spec.steps)}" if step else "", room)
+    return heading(title, f"{before_step}step {step} of {len(lesson.spec.steps)}" if step else "", room)
 
 
 def verdict(status: str, text: str, room: int) -> list[Text]:

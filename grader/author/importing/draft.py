@@ -4,18 +4,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from checks.base import is_outside
 from checks.observation import Files
 from grader import limits
+from grader.author.lesson_yaml import as_yaml
 from grader.errors import LearnError
 
 Keys = dict[str, Any]  # a check, as lesson.yaml has it
 
 
 @dataclass
-class Step:
+class DraftStep:
     title: str = ""
     text: str = ""
     hints: list[str] = field(default_factory=list)
@@ -30,7 +29,7 @@ class Draft:
     title: str
     timeout: int | None = None
     requires: list[str] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)
+    steps: list[DraftStep] = field(default_factory=list)
     starter: Files = field(default_factory=dict)
     solution: Files = field(default_factory=dict)
     private: Files = field(default_factory=dict)
@@ -42,26 +41,16 @@ class Draft:
     def files(self) -> Files:
         steps = [_filled(vars(step)) for step in self.steps if step.text or step.checks]
         spec = _filled({"title": self.title, "timeout": self.timeout, "requires": self.requires, "steps": steps})
-        text = yaml.dump(spec, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)
         return (
             {f"starter/{name}": content for name, content in self.starter.items()}
             | {f"solution/{name}": content for name, content in self.solution.items()}
             | {f"private/{name}": content for name, content in self.private.items()}
-            | {"lesson.yaml": f"# yaml-language-server: $schema=lesson.schema.json\n{text}".encode()}
+            | {"lesson.yaml": f"# yaml-language-server: $schema=lesson.schema.json\n{as_yaml(spec)}".encode()}
         )
 
 
 def _filled(keys: Keys) -> Keys:
     return {key: value for key, value in keys.items() if value}
-
-
-class _Dumper(yaml.SafeDumper):
-    def represent_text(self, text: str) -> yaml.ScalarNode:
-        """As a block where it has several lines, since the author will edit it."""
-        return self.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
-
-
-_Dumper.add_representer(str, _Dumper.represent_text)
 
 
 def is_inside(folder: Path, name: str) -> bool:

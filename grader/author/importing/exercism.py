@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from checks.source import Function, tree_of
-from grader.author.importing.draft import Draft, Step, read_file, read_text
+from grader.author.importing.draft import Draft, DraftStep, read_file, read_text
 from grader.errors import LearnError
 
 CONFIG = ".meta/config.json"
@@ -64,21 +64,21 @@ def _add_steps(draft: Draft, folder: Path, suites: list[str], blurb: str) -> Non
     instructions = _document(folder, "instructions.md", "instructions.append.md") or blurb
     hints = _document(folder, "hints.md")
     if introduction:
-        draft.steps.append(Step("Introduction", introduction))
+        draft.steps.append(DraftStep("Introduction", introduction))
     opening, tasks = _sections(instructions)
     marks = {_task_of(test) for name in suites for test in _tests_in(draft.starter[name])}
     if not marks <= tasks.keys():
         if marks != {0}:
             draft.left_out.append("The task marks, which do not match the numbered headings. All tests are one step.")
         checks = [{"tests": name} for name in suites]
-        draft.steps.append(Step("Instructions", instructions, _hints(hints, hints), checks))
+        draft.steps.append(DraftStep("Instructions", instructions, _hints(hints, hints), checks))
         return
     general, task_hints = _sections(hints)
-    draft.steps.append(Step("Instructions", _with_links(opening, instructions)))
+    draft.steps.append(DraftStep("Instructions", _with_links(opening, instructions)))
     sources = {name: draft.starter.pop(name) for name in suites}
     for number, (title, text) in tasks.items():
         own_hints = _hints(task_hints.get(number, ("", ""))[1], hints) + _hints(general, hints)
-        step = Step(title, _with_links(text, instructions), own_hints)
+        step = DraftStep(title, _with_links(text, instructions), own_hints)
         for name, source in sources.items():
             if number in map(_task_of, _tests_in(source)):
                 part = f"{name.removesuffix('.py').removesuffix('_test')}_task{number}_test.py"

@@ -7,14 +7,14 @@ from pathlib import Path
 from checks.kinds.suite import doctests_in
 from checks.source import Function, parse, tree_of
 from grader.author.importing import markers
-from grader.author.importing.cells import Assignment
+from grader.author.importing.builder import DraftBuilder
 from grader.author.importing.draft import Draft, read_file, read_text
 from grader.author.importing.nbgrader import add_test
 from grader.errors import LearnError
 
 
 def read(path: Path) -> Draft:
-    text, work, place = read_text(path.parent, path.name), Assignment(path), str(path)
+    text, builder, place = read_text(path.parent, path.name), DraftBuilder(path), str(path)
     if not markers.SOLUTION_MARK.search(text):
         raise LearnError(f"{path} has no solution markers. Put `### BEGIN SOLUTION` and `### END SOLUTION` in it.")
     if not parse(text):
@@ -23,22 +23,22 @@ def read(path: Path) -> Draft:
     stub = markers.NBGRADER_STUB if "### BEGIN SOLUTION" in text else markers.OTTER_STUB
     starter, solution = markers.as_starter(code, stub, place), markers.as_solution(code, place)
     if not parse(starter):
-        work.draft.left_out.append(
+        builder.draft.left_out.append(
             f"A starter that runs: starter/{path.name} is not valid Python without its solution."
         )
-    work.add_code(1, "", solution)
-    work.draft.starter[path.name], work.draft.solution[path.name] = starter.encode(), solution.encode()
-    work.add_text(ast.get_docstring(tree_of(starter)) or f"Finish `{path.name}`.")
+    builder.add_code(1, "", solution)
+    builder.draft.starter[path.name], builder.draft.solution[path.name] = starter.encode(), solution.encode()
+    builder.add_text(ast.get_docstring(tree_of(starter)) or f"Finish `{path.name}`.")
     for title, test in tests:
-        add_test(work, title, test, 1, place)
-    checks = work.draft.steps[-1].checks
+        add_test(builder, title, test, 1, place)
+    checks = builder.draft.steps[-1].checks
     if doctests_in(solution.encode()):
         checks.append({"title": "Doctests", "tests": path.name})
     for name in f"test_{path.name}", f"{path.stem}_test.py":
         if path.with_name(name).is_file():
-            work.draft.starter[name] = read_file(path.parent, name)
+            builder.draft.starter[name] = read_file(path.parent, name)
             checks.append({"title": name, "tests": name})
-    return work.finish()
+    return builder.finish()
 
 
 def _parted(text: str, place: str) -> tuple[str, list[tuple[str, str]]]:

@@ -11,15 +11,17 @@ from msgspec import Struct
 
 from checks.source import tree_of
 from grader.author.importing import markers
-from grader.author.importing.cells import Assignment, Cell, as_python, has_statements
-from grader.author.importing.draft import Draft, Step
+from grader.author.importing.builder import DraftBuilder
+from grader.author.importing.cells import StoredCell, as_python, has_statements
+from grader.author.importing.draft import Draft, DraftStep
 from grader.errors import LearnError
 
 _AUTOTEST = re.compile(r"(?m)^([ \t]*)#+ *(?:HASHED )?AUTOTEST +(.+)")
+_HASHED = re.compile(r"(?m)^[ \t]*#+ *HASHED AUTOTEST .*")
 _MOST_LEVELS = 10  # of partial credit
 
 
-class _Role(Struct):
+class _Purpose(Struct):
     grade_id: str = ""
     grade: bool = False
     solution: bool = False
@@ -28,76 +30,78 @@ class _Role(Struct):
     points: float | None = None
 
 
-def is_its(cells: list[Cell]) -> bool:
+def is_its(cells: list[StoredCell]) -> bool:
     return any(cell.metadata.get("nbgrader") for cell in cells)
 
 
-def read(path: Path, cells: list[Cell]) -> Draft:
-    work, is_step_over = Assignment(path), False
+def read(path: Path, cells: list[StoredCell]) -> Draft:
+    builder, is_step_over = DraftBuilder(path), False
     for number, cell in enumerate(cells, 1):
-        place = work.place(number)
+        place = builder.place(number)
         try:
-            role = msgspec.convert(cell.metadata.get("nbgrader", {}), _Role, strict=False)
+            purpose = msgspec.convert(cell.metadata.get("nbgrader", {}), _Purpose, strict=False)
         except msgspec.ValidationError as error:
             raise LearnError(f"{place}: nbgrader's metadata is malformed: {error}.") from error
-        title, points = role.grade_id or f"cell {number}", role.points or 0
-        is_manual = role.task or (role.grade and role.solution)
+        title, points = purpose.grade_id or f"cell {number}", purpose.points or 0
+        is_manual = purpose.task or (purpose.grade and purpose.solution)
         if cell.cell_type == "code":
-            is_test = (role.grade and not role.solution) or (not role.solution and _has_tests(cell.text))
+            is_test = (purpose.grade and not purpose.solution) or (not purpose.solution and _has_tests(cell.text))
             if is_test:
-                add_test(work, title, markers.as_solution(cell.text, place), points, place, may_give_part=True)
+                add_test(builder, title, markers.as_solution(cell.text, place), points, place, may_give_part=True)
             else:
-                _add_code(work, number, cell.text, role)
+                _add_code(builder, number, cell.text, purpose)
             is_step_over |= is_test
-        elif cell.cell_type == "markdown" and (not role.solution or "BEGIN SOLUTION" in cell.text):
+        elif cell.cell_type == "markdown" and (not purpose.solution or "BEGIN SOLUTION" in cell.text):
             if is_step_over:
-                work.draft.steps.append(Step())
+                builder.draft.steps.append(DraftStep())
             is_step_over = False
             text = markers.without(markers.without(cell.text, "MARK SCHEME", place), "SOLUTION", place)
             # An answer whose markers are written some other way is still there.
-            work.add_text("" if "BEGIN SOLUTION" in text else text)
+            builder.add_text("" if "BEGIN SOLUTION" in text else text)
         if is_manual:
-            work.add_manual_check(title, points)
+            builder.add_manual_check(title, points)
             if cell.cell_type != "code":
-                work.add_place_to_answer(number, title)
+                builder.add_place_to_answer(number, title)
             is_step_over = True
-    return work.finish()
+    return builder.finish()
 
 
 def _has_tests(code: str) -> bool:
     return bool(_AUTOTEST.search(code)) or "BEGIN HIDDEN TESTS" in code
 
 
-def _add_code(work: Assignment, number: int, code: str, role: _Role) -> None:
-    place = work.place(number)
+def _add_code(builder: DraftBuilder, number: int, code: str, purpose: _Purpose) -> None:
+    place = builder.place(number)
     code = markers.without(markers.without(code, "MARK SCHEME", place), "HIDDEN TESTS", place)
     starter = markers.as_starter(code, markers.NBGRADER_STUB, place)
-    if role.solution and "BEGIN SOLUTION" not in code:  # Then the whole cell is the answer.
+    if purpose.solution and "BEGIN SOLUTION" not in code:  # Then the whole cell is the answer.
         starter = "\n".join(markers.NBGRADER_STUB)
-    work.add_code(number, starter, markers.as_solution(code, place), is_locked=role.locked and not role.solution)
+    builder.add_code(
+        number, starter, markers.as_solution(code, place), is_locked=purpose.locked and not purpose.solution
+    )
 
 
 def add_test(
-    work: Assignment, title: str, code: str, points: float, place: str, *, may_give_part: bool = False
+    builder: DraftBuilder, title: str, code: str, points: float, place: str, *, may_give_part: bool = False
 ) -> None:
     """Students can run the part that is not hidden, but the points are for the whole."""
-    if "HASHED AUTOTEST" in code:
-        work.draft.left_out.append(f"The hashing in {title}. A student who fails it is shown the wanted value.")
+    if _HASHED.search(code):
+        builder.draft.left_out.append(f"The hashing in {title}. Those lines are hidden tests, to keep their answers.")
     whole = _translated(markers.unmarked(code, "HIDDEN TESTS", place))
-    shown = _translated(markers.without(code, "HIDDEN TESTS", place))
+    shown = _translated(_HASHED.sub("", markers.without(code, "HIDDEN TESTS", place)))
     if not has_statements(whole):
-        work.draft.left_out.append(f"{title}, which is empty or is not valid Python. Points: {points:g}.")
+        builder.draft.left_out.append(f"{title}, which is empty or is not valid Python. Points: {points:g}.")
         return
     if shown != whole and has_statements(shown):
-        work.add_check(title, _with_result(shown), 0, hidden=False)
+        builder.add_check(title, _with_result(shown), 0, hidden=False)
         title += " (hidden)"
     if may_give_part and points and _may_end_in_a_number(whole):
-        _add_levels(work, title, whole, points, hidden=shown != whole)
+        _add_levels(builder, title, whole, points, hidden=shown != whole)
     else:
-        work.add_check(title, _with_result(whole), points, hidden=shown != whole)
-    work.remember(shown, hidden=False)
+        builder.add_check(title, _with_result(whole), points, hidden=shown != whole)
+    builder.remember(shown, hidden=False)
     if shown != whole:
-        work.remember(whole, hidden=True)
+        builder.remember(whole, hidden=True)
 
 
 def _may_end_in_a_number(code: str) -> bool:
@@ -107,7 +111,7 @@ def _may_end_in_a_number(code: str) -> bool:
     return not (isinstance(last.value, ast.Call) and re.search(r"assert|^print$", ast.unparse(last.value.func)))
 
 
-def _add_levels(work: Assignment, title: str, code: str, points: float, *, hidden: bool) -> None:
+def _add_levels(builder: DraftBuilder, title: str, code: str, points: float, *, hidden: bool) -> None:
     """nbgrader takes a number that the cell ends in for its score. Here each level that it reaches is a check."""
     *statements, last = map(ast.unparse, tree_of(code).body)
     count = 1 if last.endswith(")") else min(math.ceil(points), _MOST_LEVELS)  # A call seldom gives one.
@@ -116,8 +120,10 @@ def _add_levels(work: Assignment, title: str, code: str, points: float, *, hidde
         reached = f"isinstance(credit, bool) or not isinstance(credit, numbers.Real) or credit >= {level:g} - 1e-5"
         value = "\n".join([*statements, f"credit = {last}", "import numbers", f"bool({reached})"])
         name = f"{title}, {level:g} of {points:g}" if count > 1 else title
-        work.add_check(name, value, round(level - below, 6), hidden=hidden, expect=True)
-    work.draft.left_out.append(f"Any partial credit in {title} that is finer than {levels[1]:g}. It is rounded down.")
+        builder.add_check(name, value, round(level - below, 6), hidden=hidden, expect=True)
+    builder.draft.left_out.append(
+        f"Any partial credit in {title} that is finer than {levels[1]:g}. It is rounded down."
+    )
 
 
 def _translated(code: str) -> str:

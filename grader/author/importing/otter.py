@@ -13,8 +13,9 @@ from msgspec import Struct
 
 from checks.source import tree_of
 from grader.author.importing import markers
-from grader.author.importing.cells import Assignment, Cell, as_python
-from grader.author.importing.draft import Draft, Step
+from grader.author.importing.builder import DraftBuilder
+from grader.author.importing.cells import StoredCell, as_python
+from grader.author.importing.draft import Draft, DraftStep
 from grader.errors import LearnError
 
 _BLOCK = re.compile(r"(?i)\s*# *(?:(BEGIN|END) (QUESTION|SOLUTION|TESTS|PROMPT)|ASSIGNMENT CONFIG)[ \t]*(?:\n|$)")
@@ -30,7 +31,7 @@ class _Settings(Struct):
     autograder_files: tuple[str, ...] = ()  # They come in where a test names them.
 
 
-class _Question(Struct):
+class _QuestionSettings(Struct):
     name: str | int
     manual: bool = False
     all_or_nothing: bool = False
@@ -48,35 +49,35 @@ class _TestSettings(Struct):
 class _Test(Struct):
     settings: _TestSettings
     code: str
-    cell: Cell
+    cell: StoredCell
 
 
-_Config = TypeVar("_Config", _Settings, _Question, _TestSettings)
+_Config = TypeVar("_Config", _Settings, _QuestionSettings, _TestSettings)
 
 
-def is_its(cells: list[Cell]) -> bool:
+def is_its(cells: list[StoredCell]) -> bool:
     return any((block := _block(cell)) and block[0] == "BEGIN QUESTION" for cell in cells)
 
 
-def read(path: Path, cells: list[Cell]) -> Draft:
-    work, settings = Assignment(path), _Settings()
-    question: _Question | None = None
+def read(path: Path, cells: list[StoredCell]) -> Draft:
+    builder, settings = DraftBuilder(path), _Settings()
+    question: _QuestionSettings | None = None
     tests: list[_Test] = []
     inside = ""
     for number, cell in enumerate(cells, 1):
-        place = work.place(number)
+        place = builder.place(number)
         marker, config = _block(cell) or ("", "")
         if marker == "ASSIGNMENT CONFIG":
             settings = _config(config, _Settings, place)
             if unused := [str(key) for key in yaml.safe_load(config) or () if key not in _Settings.__struct_fields__]:
-                work.draft.left_out.append(f"Otter's settings {', '.join(unused)}.")
+                builder.draft.left_out.append(f"Otter's settings {', '.join(unused)}.")
         elif marker in ("BEGIN QUESTION", "END QUESTION"):
             if (marker == "BEGIN QUESTION") == bool(question):
                 raise LearnError(f"{place}: `{marker}` is out of turn. Each BEGIN needs its own END after it.")
             if question:
-                _add_tests(work, question, tests, place)
-            question, tests, inside = None if question else _config(config, _Question, place), [], ""
-            work.draft.steps.append(Step(str(question.name) if question else ""))
+                _add_tests(builder, question, tests, place)
+            question, tests, inside = None if question else _config(config, _QuestionSettings, place), [], ""
+            builder.draft.steps.append(DraftStep(str(question.name) if question else ""))
         elif marker:
             inside = marker.removeprefix("BEGIN ") if marker.startswith("BEGIN") else ""
         elif _IGNORED.match(cell.text):
@@ -86,22 +87,24 @@ def read(path: Path, cells: list[Cell]) -> Draft:
         elif cell.cell_type == "code":
             code = _OTTERS_OWN.sub("", cell.text)
             starter = markers.as_starter(code, markers.OTTER_STUB, place)
-            work.add_code(number, starter, "" if inside == "PROMPT" else markers.as_solution(code, place))
+            builder.add_code(number, starter, "" if inside == "PROMPT" else markers.as_solution(code, place))
             if re.search(r"(?m)# ?SEED\s*$", code):
-                work.draft.left_out.append(f"Seeding between cells. Only the solution has the seed in cell {number}.")
+                builder.draft.left_out.append(
+                    f"Seeding between cells. Only the solution has the seed in cell {number}."
+                )
         elif cell.cell_type == "markdown" and (
             inside in ("", "PROMPT") or "otter_include" in cell.metadata.get("tags", ())
         ):
-            work.add_text(cell.text)
+            builder.add_text(cell.text)
         elif cell.cell_type == "markdown" and inside == "SOLUTION" and question and question.manual:
-            work.add_place_to_answer(number, str(question.name))
+            builder.add_place_to_answer(number, str(question.name))
     if question:
         raise LearnError(f"{path}: The question {question.name} has no `# END QUESTION`. Add it in a raw cell.")
-    work.draft.title = settings.name or work.draft.title
-    return work.finish(settings.files + settings.student_files, has_private_files=True)
+    builder.draft.title = settings.name or builder.draft.title
+    return builder.finish(settings.files + settings.student_files, has_private_files=True)
 
 
-def _block(cell: Cell) -> tuple[str, str] | None:
+def _block(cell: StoredCell) -> tuple[str, str] | None:
     """A marker, and the YAML below it. Where there are no raw cells, as in Colab, it is fenced in a text cell."""
     fenced = re.fullmatch(r"(?s)\s*```otter\n(.*)```\s*", cell.text) if cell.cell_type == "markdown" else None
     text = fenced[1] if fenced else cell.text if cell.cell_type == "raw" else ""
@@ -116,7 +119,7 @@ def _config(text: str, kind: type[_Config], place: str) -> _Config:
         raise LearnError(f"{place}: Otter's configuration is malformed: {error}.") from error
 
 
-def _test(cell: Cell, place: str) -> _Test:
+def _test(cell: StoredCell, place: str) -> _Test:
     config = (line for begin, lines in markers.regions(cell.text, "TEST CONFIG", place) if begin for line in lines)
     settings = _config("\n".join(config), _TestSettings, place)
     code, is_marked = _HIDDEN.subn("", markers.without(cell.text, "TEST CONFIG", place))
@@ -126,24 +129,24 @@ def _test(cell: Cell, place: str) -> _Test:
     return _Test(settings, code, cell)
 
 
-def _add_tests(work: Assignment, question: _Question, tests: list[_Test], place: str) -> None:
-    left_out = work.draft.left_out
+def _add_tests(builder: DraftBuilder, question: _QuestionSettings, tests: list[_Test], place: str) -> None:
+    left_out = builder.draft.left_out
     if question.manual and tests:
-        work.add_manual_check(str(question.name), 0)
+        builder.add_manual_check(str(question.name), 0)
         left_out.append(f"The points that a person gives for {question.name}. Its tests have them all, so set some.")
     elif question.manual:
-        work.add_manual_check(str(question.name), question.points if isinstance(question.points, float) else 1)
+        builder.add_manual_check(str(question.name), question.points if isinstance(question.points, float) else 1)
     if any(test.settings.success_message or test.settings.failure_message for test in tests):
         left_out.append("The tests' own success and failure messages.")
     shares, is_one_test = _points(question, tests, place), question.all_or_nothing and len(tests) > 1
     if is_one_test:
         is_hidden = any(test.settings.hidden for test in tests)
-        work.add_check(f"{question.name} - all", _together(tests), round(sum(shares), 6), hidden=is_hidden)
+        builder.add_check(f"{question.name} - all", _together(tests), round(sum(shares), 6), hidden=is_hidden)
     for number, (test, points) in enumerate(zip(tests, shares, strict=True), 1):
         title, hidden = str(test.settings.name or f"{question.name} - {number}"), test.settings.hidden
         value, more = _observed(test)
-        work.add_check(title, value, 0 if is_one_test else points, hidden=hidden, **more)
-        work.remember(test.code, hidden=hidden)
+        builder.add_check(title, value, 0 if is_one_test else points, hidden=hidden, **more)
+        builder.remember(test.code, hidden=hidden)
 
 
 def _together(tests: list[_Test]) -> str:
@@ -155,7 +158,7 @@ def _together(tests: list[_Test]) -> str:
     return "\n".join([*lines, "test_results"])
 
 
-def _points(question: _Question, tests: list[_Test], place: str) -> list[float]:
+def _points(question: _QuestionSettings, tests: list[_Test], place: str) -> list[float]:
     """Tests without points of their own share what is left of the question's."""
     total, own = question.points, [test.settings.points for test in tests]
     if isinstance(total, dict):

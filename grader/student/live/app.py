@@ -31,7 +31,7 @@ def _driver() -> type[Driver] | None:
     return LegacyConsole
 
 
-class Found(Message):
+class FindingsArrived(Message):
     def __init__(self, findings: Findings | BaseException) -> None:
         super().__init__()
         self.findings = findings
@@ -77,13 +77,13 @@ class Runner(App[BaseException | None], inherit_bindings=False):
     def post_later(self, findings: Findings | BaseException) -> None:
         """From any thread."""
         if self._loop:
-            self._loop.call_soon_threadsafe(self.post_message, Found(findings))
+            self._loop.call_soon_threadsafe(self.post_message, FindingsArrived(findings))
 
-    def on_found(self, found: Found) -> None:
-        if isinstance(found.findings, BaseException):
-            self.exit(found.findings)
+    def on_findings_arrived(self, message: FindingsArrived) -> None:
+        if isinstance(message.findings, BaseException):
+            self.exit(message.findings)
             return
-        self.controls.take(found.findings)
+        self.controls.take(message.findings)
         if self.slow_check:
             self.slow_check.stop()
         if self.session.is_checking and self.session.report:

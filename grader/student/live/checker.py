@@ -23,7 +23,7 @@ from grader.judge.stand_ins import with_stand_ins
 from grader.judge.step_solution import blanked, step_solution
 from grader.sandbox.sandbox import Sandbox
 from grader.sandbox.worker import Cancelled
-from grader.student.debugging import DebugJob, debug_job
+from grader.student.debugging import DebugSetup, debug_setup
 from grader.student.lesson_folder import LessonFolder
 from grader.student.live.watch import Watch, watched_files
 
@@ -49,7 +49,7 @@ class Findings(Struct, frozen=True):
     drawing: Drawing | None = None
     printed: list[tuple[str, str]] = []
     replay: Replay | None = None
-    debug: DebugJob | None = None
+    debug: DebugSetup | None = None
     solutions: tuple[str, ...] = ()  # with blanks, and whole
 
     @property
@@ -143,7 +143,7 @@ class Checker:
             },
             "diagnosis": lambda: {"report": report_on(results, submission, step, diagnose=True)},
             "trace": lambda: {"replay": replay_of(results, step)},
-            "debug": lambda: {"debug": debug_job(results, step)},
+            "debug": lambda: {"debug": debug_setup(results, step)},
             "plot": lambda: {"drawing": draw(plot, results.program) if plot else None},
         }
         for name, stage in stages.items():

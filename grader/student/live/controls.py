@@ -12,8 +12,8 @@ from grader.student.live.checker import Extra, Findings
 from grader.student.live.editor import open_in_editor
 from grader.student.live.page import RUNGS
 from grader.student.live.session import Session
-from grader.student.overview import entries
-from grader.terminal.listing import Entry
+from grader.student.overview import listed_lessons
+from grader.terminal.listing import ListedLesson
 
 Mode = Literal["step", "result", "output", "trace", "code", "lessons", "reset", "typing"]
 Actions = dict[str, tuple[str, Callable[[], None]]]
@@ -30,7 +30,7 @@ class Controls:
         self.is_running = True
         self.mode: Mode = "step"
         self.typed = ""
-        self.lessons: list[Entry] = []
+        self.lessons: list[ListedLesson] = []
         self.cursor = 0  # in the list of lessons, or in the trace
         self.section = ""  # of the step's text, which is kept in view until the student scrolls
         self.debugged: object = None  # the files as they were when a breakpoint() last had its turn
@@ -187,7 +187,7 @@ class Controls:
 
     def _list_lessons(self) -> None:
         workspace = self.session.workspace
-        self.lessons, self.mode = entries(workspace), "lessons"
+        self.lessons, self.mode = listed_lessons(workspace), "lessons"
         self.cursor = workspace.course.ids.index(self.session.work.lesson.id)
 
     def _edit(self) -> None:
@@ -203,7 +203,7 @@ class Controls:
 
     def _run_debugger(self) -> None:
         self.session.want(*self.session.extras - {"debug"})
-        if (job := self.session.findings.debug) is None:
+        if (setup := self.session.findings.debug) is None:
             raise LearnError("There is nothing to debug until your code can run.")
         with self.lend_the_terminal():
-            run_debugger(job)
+            run_debugger(setup)

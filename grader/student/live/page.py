@@ -18,7 +18,7 @@ RUNGS = ("solution with blanks", "solution")  # what follows the hints
 _TASK_IN_TEXT = re.compile(r"(?s)\*\*Your task\W*\*\*\W?\s*(.+?)(?:\n\n|$)")
 
 
-class Page:
+class StepPage:
     def __init__(self, work: LessonFolder, number: int) -> None:
         self.work, self.number = work, number
         self.step: Step = work.lesson.spec.steps[number - 1]

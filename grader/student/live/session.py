@@ -3,7 +3,7 @@
 from grader.judge.report import Report
 from grader.student.lesson_folder import LessonFolder
 from grader.student.live.checker import Checker, Extra, Findings, Request
-from grader.student.live.page import Page
+from grader.student.live.page import StepPage
 
 
 class Session:
@@ -12,7 +12,7 @@ class Session:
         self.workspace = self.work.workspace
         self.notes = notes  # shown until the next key
         self.workspace.tell = self.notes.append
-        self.page = Page(self.work, checker.request.step)
+        self.page = StepPage(self.work, checker.request.step)
         self.findings = Findings(self.work, self.page.number)
         self.extras: frozenset[Extra] = frozenset()
         self.is_checking = True
@@ -49,7 +49,7 @@ class Session:
 
     def turn_to(self, number: int) -> None:
         self.work.step = number
-        self.page = Page(self.work, number)
+        self.page = StepPage(self.work, number)
         self.forget_the_verdict()
         self.want()
 

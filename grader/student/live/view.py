@@ -5,8 +5,9 @@ from rich.text import Text
 from checks.source import functions
 from checks.text import counted
 from grader.student.live.controls import Controls
-from grader.terminal.console import hanging, heading, inline, plain
+from grader.terminal.console import hanging, inline, plain
 from grader.terminal.listing import lesson_lines
+from grader.terminal.report import lesson_heading
 from grader.terminal.running import code_lines, moment_lines, output_lines
 from grader.terminal.screen import Lines, clickable, key_lines, render, rule
 
@@ -17,11 +18,8 @@ _KEY_NAMES = {"enter": "Enter", "escape": "Esc", "left": "←", "right": "→", 
 def top_line(controls: Controls, room: int) -> Lines:
     session = controls.session
     lesson, ids = session.work.lesson, session.workspace.course.ids
-    title = Text.assemble(plain(lesson.id, "bold cyan"), "  ", plain(lesson.spec.title, "bold"))
-    place = f"step {session.page.number} of {len(lesson.spec.steps)}"
-    if room >= 70:
-        place = f"lesson {ids.index(lesson.id) + 1} of {len(ids)}, {place}"
-    return render(heading(title, place, room), room=room)[:1]
+    place = f"lesson {ids.index(lesson.id) + 1} of {len(ids)}, " if room >= 70 else ""
+    return render(lesson_heading(lesson, session.page.number, room, place), room=room)[:1]
 
 
 def bottom(controls: Controls, room: int, height: int) -> Lines:

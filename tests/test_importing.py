@@ -139,6 +139,14 @@ def test_otter_keeps_a_hidden_tests_files_from_students_and_gives_all_or_nothing
     assert [one.points for _, one in read_lesson(tmp_path / "course/work").manual_checks()] == [4]
 
 
+def test_a_test_that_calls_a_library_is_no_setup_for_the_next(tmp_path):
+    tests = [cell(f"math.isclose(price[{name!r}], 1)", shows="True") for name in "ab"]
+    start = cell("# BEGIN QUESTION\nname: q", "raw"), cell("import math\nprice = dict(a=1, b=1) # SOLUTION")
+    source = notebook(*start, cell("# BEGIN TESTS", "raw"), *tests, cell("# END QUESTION", "raw"))
+    checks = draft_from(write(tmp_path, {"hw.ipynb": source}) / "hw.ipynb").automatic_checks()
+    assert [one.get("setup") for one in checks] == [None, None]
+
+
 def test_no_answer_that_lies_beside_the_assignment_is_handed_out(tmp_path):
     config = EXERCISE[".meta/config.json"].replace(".meta/exemplar.py", "model.py")
     exercise = write(tmp_path / "tea", EXERCISE | {".meta/config.json": config, "model.py": "cups = spoons = abs"})

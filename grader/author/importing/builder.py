@@ -79,7 +79,10 @@ class DraftBuilder:
 
     def remember(self, test: str, *, hidden: bool) -> None:
         """Later test cells may use what this one imports and sets."""
-        for statement in tree_of(test).body:
+        statements = tree_of(test).body
+        if statements and _calls_a_module(statements[-1], "\n".join([*self.solution.values(), test])):
+            statements = statements[:-1]  # Such as `np.isclose(...)`. If it raises, later tests must not.
+        for statement in statements:
             if isinstance(statement, ast.Import | ast.ImportFrom) or not defined_names(statement) & self.own_names:
                 self.earlier_tests.append((ast.unparse(statement), hidden))
 
@@ -102,6 +105,11 @@ class DraftBuilder:
         draft.solution.setdefault(self.name, from_cells(self.solution))
         Neighbours(self.path, draft).bring_all(self.name, listed, has_private_files=has_private_files)
         return draft
+
+
+def _calls_a_module(statement: ast.stmt, code: str) -> bool:
+    modules = re.findall(r"(?m)^import (?:[\w.]+ as )?(\w+)", code)
+    return isinstance(statement, ast.Expr) and changed_names(statement) <= {"np", *modules}
 
 
 def _can_run_again(statement: ast.stmt) -> bool:

@@ -46,6 +46,7 @@ class Case(Struct, frozen=True, omit_defaults=True):
     scales: dict[str, Scale] = {}
     bits: int = 64  # of the narrowest float among the inputs and the wanted values
     errors: tuple[float, ...] = ()  # for each trial, how far off a wanted value that is an estimate may be
+    other_answers: frozenset[str] = frozenset()  # patterns of the lines that other checks want of the same script
 
 
 class Trial(Struct, frozen=True, kw_only=True):

@@ -177,10 +177,13 @@ def test_doctests_are_the_solutions(tmp_path):
 PLOT = "import matplotlib.pyplot as plt\ndef draw(ys):\n    {}\n".format
 LINE = "plt.plot(ys); plt.title('Loss'); plt.xlabel('step')"
 BARS = "plt.bar(['a', 'b', 'c'], ys)"
+AREA, ERRORS = "plt.fill_between(range(3), ys)", "plt.errorbar(range(3), ys, ys / 2)"
+CONTOURS = "plt.contourf([ys, -ys])"
 FIGURES = {
     LINE: {
         "_, ax = plt.subplots(); ax.plot([0, 1, 2], ys, 'ro-'); ax.set(title='Loss', xlabel='step'); plt.close()": None,
         "plt.plot(ys); plt.suptitle('Loss'); plt.xlabel('step'); plt.show(); plt.clf()": None,
+        f"{LINE}; {AREA}": None,
         "plt.plot(ys); plt.title('Loss')": "The x label is missing",
         LINE.replace("plot(ys)", "plot([1, 2, 3], ys)"): "x values of the lines",
         LINE.replace("plot(ys)", "scatter([0, 1, 2], ys)"): "number of lines",
@@ -190,6 +193,12 @@ FIGURES = {
         "plt.bar(range(3), ys, width=0.3); plt.xticks(range(3), 'abc')": None,
         "plt.bar(['c', 'b', 'a'], ys)": "x values of the bars",
         "plt.bar(['a', 'b', 'c'], ys * 2)": "y values of the bars",
+    },
+    f"{AREA}; {ERRORS}; {CONTOURS}": {
+        f"plt.fill([0, 1, 2, 2, 0], [*ys, 0, 0]); {ERRORS[:-1]}, capsize=3); {CONTOURS[:-1]}, 3)": None,
+        f"{ERRORS}; {CONTOURS}": "number of areas",
+        f"{AREA}; {ERRORS.replace('/', '*')}; {CONTOURS}": "y values of the segments",
+        f"{AREA}; {ERRORS}; {CONTOURS.replace('-ys', 'ys')}": "values of the contours",
     },
 }
 

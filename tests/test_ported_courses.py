@@ -49,6 +49,28 @@ def test_a_legends_words_must_name_the_right_data(tmp_path):
         )
 
 
+def test_a_decimal_is_right_to_the_cent(tmp_path):
+    money = "from decimal import Decimal\ntotal = Decimal('1234567.{}')".format
+    course = course_with(tmp_path, [{"value": "total"}], money(25))
+    rows = grade_all(tmp_path, course, {"right": money(250), "wrong": money(21)})
+    assert [row["status"] for row in rows.values()] == ["passed", "failed"]
+
+
+def test_printing_every_answer_passes_no_check(tmp_path):
+    right = "print('odd' if int(input()) % 2 else 'even')"
+    course = course_with(tmp_path, [{"output": "work.py", "stdin": typed} for typed in "34"], right)
+    rows = grade_all(tmp_path, course, {"chatty": f"print('start'); {right}", "both": "input(); print('even\\nodd')"})
+    assert [row["score"] for row in rows.values()] == ["2", "0"]
+
+
+def test_a_table_is_diagnosed_in_a_file_that_never_imports_pandas(tmp_path):
+    checks = [{"value": "top(df)", "trials": 2, "given": {"df": "pd.DataFrame({'votes': rng.permutation(5)})"}}]
+    top = "def top(df):\n    return df.{}\n".format
+    course = course_with(tmp_path, checks, top("nlargest(3, 'votes')"))
+    report = check(tmp_path, "1", {"work.py": top("sort_values('votes').tail(3)")}, course)
+    assert not report["passed"] and "raised" not in report["feedback"]["message"]
+
+
 def test_an_endless_generator_may_recurse(tmp_path):
     course = course_with(tmp_path, [{"value": "up(3)"}], "import itertools\nup = itertools.count")
     up = "def up(n):\n    yield n\n    yield from up({})".format

@@ -14,6 +14,8 @@ from checks.source import code_problem
 from checks.text import counted, visible
 from checks.values import Group, Value, length
 
+_FURTHER_MARKS = ("areas", "segments", "meshes", "contours")  # Where the solution has none, these are decoration.
+
 
 class FigureCheck(RunningCheck, frozen=True, kw_only=True, tag="figure"):
     exact: ClassVar[bool] = False
@@ -35,19 +37,22 @@ class FigureCheck(RunningCheck, frozen=True, kw_only=True, tag="figure"):
 
     def check_solution(self, case: Case) -> None:
         if not all(length(wanted.value) for wanted in case.wanted):
-            raise CheckFault("The solution draws no lines, points, bars, wedges or images here.")
+            raise CheckFault("The solution draws no lines or other marks here.")
 
     def judge(self, case: Case, seen: list[Observation], files: Files) -> list[Trial]:
-        pairs = [_with_the_same_names(*pair) for pair in zip(seen, case.wanted, strict=False)]
+        pairs = [_with_the_same_parts(*pair) for pair in zip(seen, case.wanted, strict=False)]
         own, wanted = zip(*pairs, strict=True)
         trials = compared(replace(case, wanted=wanted), list(own), Closeness(self.tolerance))
         return [trial if trial.passed or trial.seen.failure else _in_a_plots_terms(trial) for trial in trials]
 
 
-def _with_the_same_names(seen: Observation, wanted: Observation) -> tuple[Observation, Observation]:
+def _with_the_same_parts(seen: Observation, wanted: Observation) -> tuple[Observation, Observation]:
     """Which data a word of the legend names is compared only where both figures show it."""
     own, needed = _plots(seen.value), _plots(wanted.value)
     for plots in zip(own, needed, strict=False):
+        for marks in (marks for marks in _FURTHER_MARKS if not length(plots[1].get(marks))):
+            for plot in plots:
+                plot.pop(marks, None)
         named = [_pairs(plot.pop(NAMED_DATA, None)) for plot in plots]
         for plot, numbers in zip(plots, named, strict=True):
             plot[NAMED_DATA] = _group({word: numbers[word] for word in named[1] if word in named[0]})

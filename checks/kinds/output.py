@@ -8,7 +8,7 @@ from zlib import crc32
 from msgspec.structs import asdict, replace
 
 from checks import printed
-from checks.base import Case, CheckFault, Problem, Rows, RunningCheck, Trial, doc, is_outside
+from checks.base import Case, Check, CheckFault, Problem, Rows, RunningCheck, Trial, doc, is_outside
 from checks.closeness import Closeness, Quantities
 from checks.kinds.ending import status_of, wrong_ending
 from checks.kinds.numeric import Tolerance
@@ -90,13 +90,28 @@ class OutputCheck(RunningCheck, frozen=True, kw_only=True, tag="output"):
         def judge_text(text: str) -> Trial:
             if self.verbatim:
                 return _judge_verbatim(inputs, seen, text, case.wanted[number].printed)
-            return _Screen(inputs, seen, text, wanted, number, Closeness(self.tolerance, case.scales)).judge()
+            screen = _Screen(inputs, seen, text, wanted, number, Closeness(self.tolerance, case.scales))
+            return screen.judge(case.other_answers)
 
         trial = judge_text(seen.printed)
         # Where the lesson's own script prints the answer, what the student's code prints beside it is debugging.
         by_script = (seen.printed_by_script,) if seen.printed_by_script and wanted.runs[number] else ()
         others = () if trial.passed else map(judge_text, (*by_script, *seen.other_screens))
         return next((other for other in others if other.passed), trial)
+
+
+def with_other_answers(checks: tuple[Check, ...], cases: tuple[Case, ...]) -> tuple[Case, ...]:
+    """A script that prints both `even` and `odd` must not pass a check for each."""
+    scripts = {index: check for index, check in enumerate(checks) if isinstance(check, OutputCheck)}
+    answers: dict[str, set[str]] = {check.output: set() for check in scripts.values()}
+    for index, check in scripts.items():
+        answers[check.output].update(
+            wanted_lines(check.expect, tuple(run.printed for run in cases[index].wanted)).exact
+        )
+    return tuple(
+        replace(case, other_answers=frozenset(answers[scripts[index].output])) if index in scripts else case
+        for index, case in enumerate(cases)
+    )
 
 
 def _judge_verbatim(inputs: Inputs, seen: Observation, text: str, wanted: str) -> Trial:
@@ -119,7 +134,7 @@ class _Screen:
         patterns = {need.pattern for need in self.needed}
         self.alike = [line for line in self.lines if line.pattern in patterns]
 
-    def judge(self) -> Trial:
+    def judge(self, other_answers: frozenset[str]) -> Trial:
         if not self.needed:
             if not self.unprompted or self.counts:
                 return Trial(passed=True, inputs=self.inputs, seen=self.seen)
@@ -129,7 +144,7 @@ class _Screen:
             if not any(self._agrees(line, need) for line in remaining):
                 is_there = any(line.pattern == need.pattern for line in self.alike)
                 return self._wrong_numbers(position) if is_there else self._absent(need)
-        return self._rival() or self._numbers_trial(self.needed, self.needed, passed=True)
+        return self._rival(other_answers) or self._numbers_trial(self.needed, self.needed, passed=True)
 
     def _agrees(self, line: Line, need: Line) -> bool:
         least, exact = self.wanted.least[need.pattern], self.wanted.exact[need.pattern]
@@ -159,7 +174,7 @@ class _Screen:
             reason=reason,
         )
 
-    def _rival(self) -> Trial | None:
+    def _rival(self, other_answers: frozenset[str]) -> Trial | None:
         """A second answer: one more line of a wanted line's form, or the answer for other inputs."""
         extra = Counter(line.pattern for line in self.lines) - self.counts - self.prompts
         if not extra:
@@ -173,6 +188,7 @@ class _Screen:
             if self.counts[line.pattern]:
                 return line.pattern in patterns
             is_alike = line.form in forms or _heading(line) in headings or _is_part_of(line.text, words)
+            is_alike |= line.pattern in other_answers
             return line.pattern in self.wanted.exact or (is_alike and line.typed is None)
 
         rival = next((line for line in reversed(self.lines) if line.pattern in extra and is_rival(line)), None)

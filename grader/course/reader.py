@@ -1,6 +1,7 @@
 """Reading a lesson's folder, and checking that its parts fit together."""
 
 import keyword
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,6 +13,7 @@ from checks.kinds.manual import ADJUSTMENT_COLUMNS, ManualCheck
 from checks.kinds.output import OutputCheck
 from checks.kinds.own_tests import OwnTestsCheck
 from checks.kinds.suite import SuiteCheck
+from checks.kinds.value import ValueCheck
 from checks.observation import Files, RunScript
 from checks.source import code_problem
 from grader.course import document, recording
@@ -24,6 +26,8 @@ from grader.course.versions import versions_for
 from grader.errors import LessonError
 
 _HasFile = TypeVar("_HasFile", Check, Plot, Replacement, Edit)
+_EXACT_NUMBERS = re.compile(rb"\b(Decimal|Fraction)\(|\bfrom (decimal|fractions) import")
+_EXACT_DIGITS = 12
 
 
 def read_lesson(folder: Path) -> Lesson:
@@ -177,6 +181,8 @@ class _Linker:
         if isinstance(check, OwnTestsCheck):
             check = self.own_tests(check, node.lines["own_tests"])
         check = self.with_file(check, node.lines.get("file"))
+        if isinstance(check, ValueCheck) and "digits" not in node and self.is_exact(check):
+            check = replace(check, digits=_EXACT_DIGITS)
         if name := check.companion():
             try:
                 check = replace(check, source=(self.path.parent / name).read_bytes())
@@ -188,6 +194,11 @@ class _Linker:
         if isinstance(check, RunningCheck) and (imports := imports_for(check, self.solution)):
             return replace(check, setup=f"{imports}{check.setup}")
         return check
+
+    def is_exact(self, check: ValueCheck) -> bool:
+        """Whether it works with decimals or fractions. An edition has the `digits` that this came to."""
+        code = " ".join([check.setup, check.value, *check.given.values()]).encode()
+        return bool(self.solution and _EXACT_NUMBERS.search(self.solution.get(check.file, b"") + code))
 
     def suite(self, check: SuiteCheck, line: int) -> SuiteCheck:
         tests = _script_name(check.tests)

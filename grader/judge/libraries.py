@@ -8,11 +8,13 @@ from collections.abc import Collection, Iterable
 from checks.base import RunningCheck
 from checks.imports import imported, reached, top_names
 from checks.observation import Evaluate, Files
+from checks.source import words
 from grader.course.model import Lesson
 from grader.worker.wire import Delivery, Libraries
 
 # learn depends on these, so importing them is as safe as running learn.
 _OWN = re.compile(r"numpy\.random|matplotlib(\.pyplot)?|pylab|IPython(\.display)?")
+_IN_INPUTS = {"pd": "pandas", "torch": "torch"}
 _PIP_NAMES = {
     "bs4": "beautifulsoup4",
     "cv2": "opencv-python",
@@ -34,7 +36,7 @@ class LessonLibraries:
         self.entry_points = list(dict.fromkeys([*lesson.editable, *(probe.file for probe in probes), *suites]))
         self.data, self.private_data = lesson.data, lesson.private_data
         at_hand = dict.fromkeys(lesson.borrowed, b"") | lesson.models | lesson.starter
-        self.of_checks = _libraries(code, at_hand)
+        self.of_checks = _libraries(code, at_hand) + _libraries_of_inputs(lesson)
         sources = [content for name, content in (*at_hand.items(), *lesson.solution.items()) if name.endswith(".py")]
         self.all = {*self.of_checks, *_libraries(sources, at_hand)}
         if lesson.spec.requires:
@@ -65,6 +67,14 @@ def _libraries(sources: Collection[bytes], files: Files) -> list[str]:
         found.append("pylab")
     # It has to be loaded before it can be seeded.
     return [*found, "numpy.random"] if any(b"random" in source for source in sources) else found
+
+
+def _libraries_of_inputs(lesson: Lesson) -> list[str]:
+    """A worker builds a drawn table or tensor with them, even for a program that imports neither."""
+    running = (check for check in lesson.checks if isinstance(check, RunningCheck))
+    plans = (plan for check in running for plan in (check.given, check.rerun_with, *check.examples))
+    named = words(" ".join(code for plan in plans for code in plan.values()))
+    return [library for name, library in _IN_INPUTS.items() if name in named]
 
 
 def misspelling_of(module: str, files: Files) -> str | None:

@@ -6,6 +6,7 @@ from zlib import crc32
 from msgspec import Struct
 
 from checks.base import Case, Check, RunningCheck
+from checks.kinds.output import with_other_answers
 from checks.values import size
 from grader import limits
 from grader.course import recording
@@ -43,9 +44,9 @@ class Reference:
         if lesson.recording:
             observed = self._replay(recording.decode(lesson.recording, lesson.folder))
         self.observed = observed or Observed(observe_solution(lesson, self.libraries, sandbox, seed))
-        self.cases = self.observed.cases
+        self.cases = with_other_answers(lesson.checks, self.observed.cases)
         self.says = [mistake.say for mistake in self.recorded_mistakes or lesson.spec.mistakes]
-        pairs = zip(self.cases, lesson.checks, strict=True)
+        pairs = zip(self.observed.cases, lesson.checks, strict=True)
         self._all_seconds = sum({id(case): case.seconds for case, check in pairs if check.is_searched}.values())
         self._budgets = [
             limits.REPLIES + 32 * sum(size(seen.value) + len(seen.printed) for seen in case.wanted)

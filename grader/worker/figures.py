@@ -10,6 +10,7 @@ import numpy as np
 from checks.observation import NAMED_DATA
 
 Series = dict[str, Any]
+_CONTOURS = "learn_contours"
 
 
 def figure_drawn_by(run: Callable[[], object]) -> list[dict[str, Any]]:
@@ -17,7 +18,7 @@ def figure_drawn_by(run: Callable[[], object]) -> list[dict[str, Any]]:
     pyplot = import_module("matplotlib.pyplot")
     figures = [pyplot.figure(number) for number in pyplot.get_fignums()]  # The file may draw as it loads.
     try:
-        with _noting_new_figures(figures, pyplot.Figure) as wiped:
+        with _noting_new_figures(figures, pyplot.Figure) as wiped, _noting_contours():
             given = run()
         figure = getattr(given, "figure", given)
         shown = [_plots(one) for one in ([figure] if isinstance(figure, pyplot.Figure) else figures)]
@@ -43,6 +44,24 @@ def _noting_new_figures(figures: list[Any], figure_class: Any) -> Iterator[list[
         yield wiped
     finally:
         figure_class.clear = clear
+
+
+@contextmanager
+def _noting_contours() -> Iterator[None]:
+    """matplotlib keeps only the lines, and how many there are is style."""
+    contours = import_module("matplotlib.contour").QuadContourSet
+    start = contours.__init__
+
+    def note_and_start(drawn: Any, axes: Any, *data: Any, **options: Any) -> None:
+        start(drawn, axes, *data, **options)
+        if np.ndim(heights := data[2] if len(data) > 2 else data[0]) == 2:
+            vars(axes).setdefault(_CONTOURS, []).append(_filled(heights))
+
+    contours.__init__ = note_and_start
+    try:
+        yield
+    finally:
+        contours.__init__ = start
 
 
 def _plots(figure: Any) -> list[dict[str, Any]]:
@@ -107,7 +126,10 @@ def _bar_groups(axes: Any) -> list[Any]:
 
 def _marks(axes: Any) -> dict[str, list[Any]]:
     lines, points, bars, wedges = [], [], [], []
+    caps = [cap for group in axes.containers if type(group).__name__ == "ErrorbarContainer" for cap in group[1]]
     for line in (line for line in axes.get_lines() if line.get_visible() and len(line.get_xydata())):
+        if line in caps:
+            continue
         pairs = line.get_xydata().tolist()
         if line.get_linestyle() == "None":
             points += pairs
@@ -128,8 +150,37 @@ def _marks(axes: Any) -> dict[str, list[Any]]:
         "points": [_series(axes, sorted(points, key=_rough))] if points else [],
         "bars": [_series(axes, sorted(bars, key=_rough))] if bars else [],
         "wedges": sorted(wedges, key=lambda wedge: (wedge["label"], wedge["share"])),
-        "images": [{"values": np.ma.filled(image.get_array().astype(float), np.nan)} for image in axes.get_images()],
+        "images": [{"values": _filled(image.get_array())} for image in axes.get_images()],
+    } | _further_marks(axes)
+
+
+def _further_marks(axes: Any) -> dict[str, list[Any]]:
+    sorts = import_module("matplotlib.collections")
+    outlines = [path for one in axes.collections if isinstance(one, sorts.PolyCollection) for path in one.get_paths()]
+    outlines += [patch.get_path() for patch in axes.patches if type(patch).__name__ == "Polygon"]
+    areas = [_corners(ring) for path in outlines for ring in path.to_polygons()]
+    groups = (one for one in axes.collections if isinstance(one, sorts.LineCollection))
+    segments = sorted((sorted(line.tolist()) for group in groups for line in group.get_segments()), key=_rough)
+    meshes = (one.get_array() for one in axes.collections if isinstance(one, sorts.QuadMesh))
+    # Lines over a fill are one.
+    contours = sorted({tuple(_rough(z)): z for z in vars(axes).get(_CONTOURS, ())}.items())
+    return {
+        "areas": [_series(axes, corners) for corners in sorted(areas, key=_rough)],
+        "segments": [_series(axes, [end for line in segments for end in line])] if segments else [],
+        "meshes": [{"values": _filled(values)} for values in meshes],
+        "contours": [{"values": heights} for _, heights in contours],
     }
+
+
+def _corners(ring: Any) -> list[list[float]]:
+    """Of a closed outline, without the points along a level or an upright edge."""
+    ring = ring[(ring != np.roll(ring, 1, axis=0)).any(axis=1)]
+    is_straight = ((ring == np.roll(ring, 1, axis=0)) & (ring == np.roll(ring, -1, axis=0))).any(axis=1)
+    return sorted(ring[~is_straight].tolist(), key=_rough)
+
+
+def _filled(values: Any) -> Any:
+    return np.ma.filled(np.ma.array(values, dtype=float), np.nan)
 
 
 def _rough(numbers: Any) -> list[float]:

@@ -9,6 +9,7 @@ import textwrap
 import jsonschema
 import pytest
 import yaml
+from batches import notebook
 from support import LESSONS, ROOT, check, learn, linear, make_lesson, write
 
 SOLUTION = "def f(x):\n    return 3 * x + 1\n"
@@ -115,6 +116,14 @@ def test_the_references_examples_run(tmp_path):
         tmp_path / "course", "title: All\nsteps:\n" + textwrap.indent("".join(steps), "  "), work, **files
     )
     assert check(tmp_path, "1", {"work.py": work}, course)["score"] == len(steps) - 1 == 11
+
+
+def test_the_references_lesson_of_notebooks_runs(tmp_path):
+    pytest.importorskip("pandas")
+    text = re.search(r"(?s)```yaml\n(title: .*?)```", (ROOT / "docs/lesson-format.md").read_text("utf-8"))[1]
+    right = notebook("def total(df):\n    return df.votes.sum()", name="solution/votes.ipynb")
+    write(tmp_path / "course/lesson-01", {"lesson.yaml": text} | right | notebook("", name="starter/votes.ipynb"))
+    assert check(tmp_path, "1", notebook("total = lambda df: sum(df['votes'])", name="votes.ipynb"), "course")["passed"]
 
 
 def test_an_edition_grades_and_diagnoses_with_no_solution_in_it(tmp_path):

@@ -235,3 +235,17 @@ def test_students_with_the_same_code_never_read_each_others_comments(tmp_path, c
     names = [f"pupil{number}" for number in range(8)]
     rows = grade_all(tmp_path, courses["count"], {name: program.format(name) for name in names})
     assert all(set(re.findall(r"pupil\d", rows[name]["told"])) == {name} for name in names)
+
+
+@pytest.mark.parametrize(
+    ("check", "right", "wrong", "says", "never"),
+    [
+        ({"output": "work.py", "given": {"stdin": "str(rng.integers(9))"}}, "d = int(input())\nprint(d * 0.15)",
+         "d = input()\nprint(d * 0.15)", "is text, but the code that uses it needs a number", "`input()` needs"),
+        ({"value": "f(a)", "given": {"a": "rng.integers(1, 9)"}}, "f = lambda a: a * 10**9",
+         "f = lambda a: a * 10**9 + 1", "", "rounded"),
+    ],
+)  # fmt: skip
+def test_the_words_claim_nothing_false(tmp_path, check, right, wrong, says, never):
+    (row,) = grade_all(tmp_path, course_with(tmp_path, [check], right), {"wrong": wrong}).values()
+    assert row["status"] == "failed" and says in row["diagnosis"] and never not in row["diagnosis"], row["told"]

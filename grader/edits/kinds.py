@@ -149,5 +149,6 @@ def words_for(edit: Edit, code: Code) -> str:
     around = (node for node in code.around(edit.node) if hasattr(node, "lineno"))
     quotes = (code.quote(node) for node in around)  # type: ignore[arg-type]
     it = code.quote(edit.node)
-    within = next((quote for quote in quotes if len(quote) > len(it) + 2), it)
-    return KINDS[edit.kind][1].format(it=it, within=within, subject=edit.subject)
+    within = next((quote for quote in quotes if len(quote) > len(it) + 2), "")
+    words = KINDS[edit.kind][1] if within else KINDS[edit.kind][1].replace("`{within}`", "the code that uses it")
+    return words.format(it=it, within=within, subject=edit.subject)

@@ -240,10 +240,12 @@ def test_students_with_the_same_code_never_read_each_others_comments(tmp_path, c
 @pytest.mark.parametrize(
     ("check", "right", "wrong", "says", "never"),
     [
-        ({"output": "work.py", "given": {"stdin": "str(rng.integers(9))"}}, "d = int(input())\nprint(d * 0.15)",
-         "d = input()\nprint(d * 0.15)", "is text, but the code that uses it needs a number", "`input()` needs"),
+        ({"output": "work.py", "given": {"stdin": "str(rng.integers(9))"}}, "d = int(input())\nprint(d * 0.15)\nprint(d / 2)",
+         "d = input(); print(d * 0.15); print(d / 2)", "is text, but", "`input()` needs"),
         ({"value": "f(a)", "given": {"a": "rng.integers(1, 9)"}}, "f = lambda a: a * 10**9",
          "f = lambda a: a * 10**9 + 1", "", "rounded"),
+        ({"value": "f([3, 4, 5])"}, "f = sum",
+         "def f(xs):\n    t = 0\n    for i in range(len(xs) + 1):\n        t += xs[i]\n    return t", "+ 1", "fixed"),
     ],
 )  # fmt: skip
 def test_the_words_claim_nothing_false(tmp_path, check, right, wrong, says, never):

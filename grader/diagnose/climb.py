@@ -20,7 +20,7 @@ _MOST_EDITS = 900  # of one version
 _BRANCHES = (2, 1)  # how many helpful edits are followed up, after no edit and after one
 # Given several edits, far-fetched ones would mend anything by chance.
 _PLAIN = frozenset(kind for kind, (rank, _) in KINDS.items() if rank <= 1) | ADDS_A_CASE | {"wrong variable"}
-_ENOUGH_TRIALS = 10
+_FEW_TRIALS, _ENOUGH_TRIALS = 3, 10
 _LIKELY = (
     frozenset(kind for kind, (rank, _) in KINDS.items() if rank <= 2)
     | ADDS_A_CASE
@@ -52,7 +52,11 @@ class Climb:
     def repair(self, evidence: Evidence) -> Repair | None:
         """With few trials, only edits of the plainest kinds are joined, since others would pass them by chance."""
         self.joined = _LIKELY if len(evidence.trials) >= _ENOUGH_TRIALS else _PLAIN
-        return self._from(evidence, _BRANCHES, KINDS) if _can_be_mended(evidence) else None
+        if not _can_be_mended(evidence):
+            return None
+        # So few trials are passed by a far-fetched edit too, which must not come before a likely one.
+        likely = self._from(evidence, (), _LIKELY) if len(evidence.trials) < _FEW_TRIALS else None
+        return likely or self._from(evidence, _BRANCHES, KINDS)
 
     def single_edit(self, evidence: Evidence, kinds: Collection[str] = KINDS) -> Candidate | None:
         found = self._from(evidence, (), kinds) if _can_be_mended(evidence) else None
@@ -170,7 +174,7 @@ def _can_be_mended(evidence: Evidence) -> bool:
     """Some edit would hit a very small target by chance."""
     wanted = {entry for trial in evidence.trials for entry in entries(trial.wanted)[:9]}
     is_distinctive = any(len(repr(trial.wanted)) > 8 for trial in evidence.trials)
-    return len(evidence.trials) >= 3 or len(wanted) >= 3 or is_distinctive or bool(evidence.traced.seen.failure)
+    return len(evidence.trials) >= _FEW_TRIALS or len(wanted) >= 3 or is_distinctive or bool(evidence.traced.seen.failure)
 
 
 def _has_more_support(candidate: Candidate, mends: list[int], evidence: Evidence) -> bool:

@@ -12,7 +12,7 @@ from grader.classroom.batch import Batch
 from grader.classroom.deadline import deadline_from
 from grader.classroom.engine import Engine, instructors_lesson
 from grader.classroom.intake.listing import one_line, opened
-from grader.classroom.intake.roster import read_roster
+from grader.classroom.intake.source import read_source
 from grader.classroom.lms.canvas.gradebook import has_canvas_id
 from grader.classroom.lms.moodle.participants import match_participants
 from grader.classroom.lms.moodle.times import with_times
@@ -25,7 +25,7 @@ from grader.classroom.results.adjustments import read_adjustments
 from grader.classroom.results.journal import basis_of, digest, open_journal
 from grader.classroom.results.record import ClassRecord, read_record
 from grader.classroom.results.result import GRADER_ERROR, Origin, StudentResult, manual_parts
-from grader.classroom.roster_file import absent_student, identify, read_people
+from grader.classroom.roster import absent_student, identify, read_roster
 from grader.classroom.seed import class_seed
 from grader.classroom.student import HandIn, Person, Student
 from grader.classroom.upgrade import upgrade
@@ -55,18 +55,18 @@ def grade(course: Course, name: str, source: Path, options: Options, place: Plac
     if options.canvas_points is not None and not 0 < options.canvas_points < math.inf:
         raise LearnError(f"--canvas-points is {options.canvas_points}. Give the assignment's points, such as 10.")
     with opened(source, skip=out) as entries:
-        roster = read_roster(entries, lesson, source, lambda: (r.student for r in read_record(out).results))
+        intake = read_source(entries, lesson, source, lambda: (r.student for r in read_record(out).results))
         entries.clear()
         sheet = Worksheet(options.moodle_worksheet) if options.moodle_worksheet else None
-        students = with_times([hand_in.student for hand_in in roster.hand_ins], sheet)
+        students = with_times([hand_in.student for hand_in in intake.hand_ins], sheet)
         if not out.exists():  # A refusal then leaves no folder behind.
             _prepare(ClassRecord(), lesson, students, source, sheet, options)
         with folder.held(out):
             earlier_run = folder.earlier_run(out, lesson.id)
             upgrade(out, students, options.canvas_points)
             earlier, students = _prepare(read_record(out), lesson, students, source, sheet, options)
-            hand_ins = [HandIn(student, own.files) for student, own in zip(students, roster.hand_ins, strict=True)]
-            roster.hand_ins.clear()
+            hand_ins = [HandIn(student, own.files) for student, own in zip(students, intake.hand_ins, strict=True)]
+            intake.hand_ins.clear()
 
             seed = class_seed(earlier_run.seed if earlier_run and options.seed is None else options.seed)
             engine = place.start_engine(lesson, seed, [course.folder, source, out], options.allow_uncontained)
@@ -77,7 +77,7 @@ def grade(course: Course, name: str, source: Path, options: Options, place: Plac
             hand_ins.clear()
 
             output = Output(out, lesson, earlier, results, origin, sheet)
-            output.notes |= roster.notes
+            output.notes |= intake.notes
             output.write(run, origin, len(batch.unchanged), batch.code)
     return all(result.status != GRADER_ERROR for result in results)
 
@@ -102,7 +102,7 @@ def _prepare(
 
     An option lasts until it is given again, so that a late batch gets the same deadline, column and scale.
     """
-    people = tuple(read_people(options.roster)) if options.roster else record.roster
+    people = tuple(read_roster(options.roster)) if options.roster else record.roster
     earlier = [
         result for result in record.results if result.student.layout != "roster" or result.student.person in people
     ]

@@ -23,7 +23,7 @@ from grader.classroom.results.record import ClassRecord, is_outdated, join, save
 from grader.classroom.results.result import Origin, StudentResult, max_score, missing
 from grader.classroom.results.settled import NO_TIME, NOT_ON_THE_ROSTER, ONLY_A_FLAG, TWICE, settle
 from grader.classroom.results.table import Table, last_written
-from grader.classroom.roster_file import absent_student
+from grader.classroom.roster import absent_student
 from grader.classroom.student import Person
 from grader.course.model import Lesson
 from grader.grading import nothing_to_grade

@@ -15,9 +15,9 @@ import pytest
 from classes import RIGHT, arguments, columns, doubling_course, download, grade
 from support import COMMAND, write
 
-from grader.classroom import container, container_job
-from grader.classroom.container import is_in_container
-from grader.classroom.container_tool import NoTool, find_tool
+from grader.classroom import container
+from grader.classroom.container import is_in_container, job
+from grader.classroom.container.tool import NoTool, find_tool
 from grader.classroom.place import Place, Uncontained
 from grader.course.catalog import Course
 from grader.course.reader import read_lesson
@@ -144,7 +144,7 @@ def test_any_option_passes_through_and_files_are_copied(tmp_path):
 
     source = write(tmp_path / "class", {"roster.csv": "a,b"})
     options = Options(source / "results", source / "roster.csv", datetime.fromisoformat("2030-01-02T03:04+05:00"))
-    plan = container_job.plan("Docker", tmp_path / "course", "lesson-01", source, options)
+    plan = job.plan("Docker", tmp_path / "course", "lesson-01", source, options)
     assert plan.job.inputs == {plan.job.options["roster"]: b"a,b"}
     assert plan.job.options["due"] == "2030-01-02T03:04:00+05:00"
     assert plan.job.options["out"] == f"{plan.job.source}/results"

@@ -16,7 +16,7 @@ from support import learn, write
 
 from grader.classroom.engine import instructors_lesson
 from grader.classroom.intake.listing import opened
-from grader.classroom.intake.roster import read_roster
+from grader.classroom.intake.source import read_source
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="makes real repositories")
 COMMITTED = datetime(2024, 3, 1, 22, 30, tzinfo=timezone.utc)
@@ -31,7 +31,7 @@ def lesson(tmp_path_factory):
 
 def students(source, lesson):
     with opened(source) as entries:
-        return [hand_in.student for hand_in in read_roster(entries, lesson, source).hand_ins]
+        return [hand_in.student for hand_in in read_source(entries, lesson, source).hand_ins]
 
 
 def clones(*paths, **remotes):

@@ -12,7 +12,7 @@ from grader.classroom.gradebook.saving import check_places, save
 from grader.classroom.gradebook.sheets import canvas_rows, gradebook_rows, mistake_rows
 from grader.classroom.gradebook.totals import Scheme, Total
 from grader.classroom.results.summary import print_notes
-from grader.classroom.roster_file import identify, read_people
+from grader.classroom.roster import identify, read_roster
 from grader.classroom.spreadsheet import csv_bytes
 from grader.classroom.student import Person
 from grader.errors import LearnError
@@ -56,7 +56,7 @@ def gradebook(folders: Sequence[Path], options: Options) -> None:
 
 
 def _match_roster(path: Path, assignments: Sequence[Assignment]) -> tuple[dict[str, Person], dict[str, list[str]]]:
-    people = read_people(path)
+    people = read_roster(path)
     roster: dict[str, Person] = {}
     strangers: dict[str, str] = {}
     for assignment in assignments:

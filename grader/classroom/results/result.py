@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from checks.cells import MARK
 from checks.text import visible
+from grader.classroom.results.wording import GRADER_FAILED, report_text
 from grader.classroom.student import Student
-from grader.classroom.wording import GRADER_FAILED, report_text
 from grader.course.model import Lesson
 from grader.course.submission import Submission
 from grader.judge.report import Feedback, Report, tidy

@@ -12,7 +12,7 @@ from checks.text import visible
 from grader.classroom.engine import instructors_lesson, start_engine
 from grader.classroom.intake.listing import list_folder
 from grader.classroom.intake.unpacking import unpack
-from grader.classroom.wording import GRADER_FAILED, NO_SCORE, advice
+from grader.classroom.results.wording import GRADER_FAILED, NO_SCORE, advice
 from grader.course.found import Unusable
 from grader.errors import LearnError
 from grader.grading import nothing_to_grade

@@ -23,7 +23,7 @@ def _label(text: str) -> str:
     return re.sub(r"[\W_]", "", text.casefold())
 
 
-def read_people(path: Path) -> list[Person]:
+def read_roster(path: Path) -> list[Person]:
     """A plain list, or the class as Canvas, Moodle, Gradescope or GitHub Classroom exports it."""
     known = {*_NAME, *_GIVEN, *_SURNAME, *_EMAIL, *_ALIASES}
     sheet = read_sheet(path, lambda row: not known.isdisjoint(map(_label, row)), _ADVICE)

@@ -27,10 +27,10 @@ def is_in_container() -> bool:
 
 
 def _grade_in_container(course: Course, name: str, source: Path, options: commands.Options, gaps: str) -> int:
-    from grader.classroom import container_job
-    from grader.classroom.container_image import image_for
-    from grader.classroom.container_run import run
-    from grader.classroom.container_tool import NoTool, find_tool
+    from grader.classroom.container import job
+    from grader.classroom.container.image import image_for
+    from grader.classroom.container.run import run
+    from grader.classroom.container.tool import NoTool, find_tool
 
     if is_in_container():
         raise _refusal(gaps, "This is already a container, so learn does not start another.")
@@ -39,14 +39,14 @@ def _grade_in_container(course: Course, name: str, source: Path, options: comman
     except NoTool as error:
         raise _refusal(gaps, str(error)) from None
     lesson = instructors_lesson(course.folder / course.resolve(name))
-    plan = container_job.plan(tool.name, course.folder, lesson.id, source, options)
+    plan = job.plan(tool.name, course.folder, lesson.id, source, options)
     say(plain(f"Grading in a {tool.name} container with no network, since {gaps}."))
     image = image_for(tool, lesson)
     status = run(tool, image, plan, as_other_user=False)
-    if status == container_job.UNCONTAINED:
+    if status == job.UNCONTAINED:
         say("Containment is incomplete in the container, so student code will run as a separate user, on one core.")
         status = run(tool, image, plan, as_other_user=True)
-    if status == container_job.UNCONTAINED:
+    if status == job.UNCONTAINED:
         raise _refusal(gaps, f"Nor can it be in {tool.name}'s container.")
     if status not in (0, 2, 130):
         advice = "It may need more memory." if status == 137 else "Any message above is its own."

@@ -10,8 +10,8 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from checks.observation import Files
-from grader.classroom.container_job import CLOSED, OPEN
-from grader.classroom.container_tool import Tool
+from grader.classroom.container.job import CLOSED, OPEN
+from grader.classroom.container.tool import Tool
 from grader.classroom.lms.gradescope.requirements import requirements_of
 from grader.course.model import Lesson
 from grader.errors import LearnError

@@ -11,7 +11,7 @@ import msgspec
 
 from checks.text import visible
 from grader.classroom import commands
-from grader.classroom.container_job import COURSE, UNCONTAINED, Job
+from grader.classroom.container.job import COURSE, UNCONTAINED, Job
 from grader.classroom.place import Place, Uncontained
 from grader.course.catalog import Course
 from grader.errors import LearnError

@@ -18,12 +18,12 @@ from grader.course.model import Lesson
 from grader.errors import LearnError
 
 
-class Roster(Struct, frozen=True):
+class Intake(Struct, frozen=True):
     hand_ins: list[HandIn]
     notes: dict[str, list[str]]  # for the summary: a heading, and what falls under it
 
 
-def read_roster(entries: list[Found], lesson: Lesson, source: Path, earlier: github.Earlier = tuple) -> Roster:
+def read_source(entries: list[Found], lesson: Lesson, source: Path, earlier: github.Earlier = tuple) -> Intake:
     lesson_names = {posixpath.basename(name) for name in lesson.starter_names()}
     top = top_level(entries)
     level = _class_level(top, lesson_names, source)
@@ -53,7 +53,7 @@ def read_roster(entries: list[Found], lesson: Lesson, source: Path, earlier: git
         "Check these Canvas ids, which could be read two ways": doubts,
         "Check these GitHub user names, or name their folder ASSIGNMENT-submissions": unsure,
     }
-    return Roster(sorted(hand_ins, key=lambda hand_in: hand_in.student.order), notes)
+    return Intake(sorted(hand_ins, key=lambda hand_in: hand_in.student.order), notes)
 
 
 def _class_level(level: Level, lesson_names: Collection[str], source: Path) -> Level:

@@ -15,9 +15,9 @@ from typing import IO, TextIO
 import msgspec
 from msgspec.structs import replace
 
-from grader.classroom.container_image import PYTHON
-from grader.classroom.container_job import CLOSED, INPUTS, OPEN, Mount, Plan
-from grader.classroom.container_tool import Tool
+from grader.classroom.container.image import PYTHON
+from grader.classroom.container.job import CLOSED, INPUTS, OPEN, Mount, Plan
+from grader.classroom.container.tool import Tool
 
 _STOP_SECONDS = 10
 _WALLS = (
@@ -37,7 +37,7 @@ def run(tool: Tool, image: str, plan: Plan, *, as_other_user: bool) -> int:
     """The exit status. The container stops when its input closes, so it does not outlive even a killed learn."""
     name = f"learn-grade-{os.urandom(6).hex()}"
     command = [tool.path, "run", f"--name={name}", *_options(tool, plan, as_other_user), f"--entrypoint={PYTHON}"]
-    command += [image, "-m", "grader.classroom.container_inside"]
+    command += [image, "-m", "grader.classroom.container.inside"]
     # Ctrl+C must reach learn alone: the engine's client might leave, and let the container run on.
     apart = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
     pipe = subprocess.PIPE

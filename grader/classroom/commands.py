@@ -25,9 +25,9 @@ from grader.classroom.results.adjustments import read_adjustments
 from grader.classroom.results.journal import basis_of, digest, open_journal
 from grader.classroom.results.record import ClassRecord, read_record
 from grader.classroom.results.result import GRADER_ERROR, Origin, StudentResult, manual_parts
-from grader.classroom.roster import absent_student, identify, read_roster
+from grader.classroom.roster import Roster, absent_students, read_roster
 from grader.classroom.seed import class_seed
-from grader.classroom.student import HandIn, Person, Student
+from grader.classroom.student import HandIn, Student
 from grader.classroom.upgrade import upgrade
 from grader.course.catalog import Course
 from grader.course.model import Lesson
@@ -106,10 +106,10 @@ def _prepare(
     earlier = [
         result for result in record.results if result.student.layout != "roster" or result.student.person in people
     ]
-    known = identify([*(result.student for result in earlier if result.student.layout != "roster"), *students], people)
+    roster = Roster(people)
 
     def identified(student: Student) -> Student:
-        return student if student.layout == "roster" else replace(student, person=known.get(student.key))
+        return student if student.layout == "roster" else replace(student, person=roster.person_of(student))
 
     record = replace(
         record,
@@ -123,13 +123,8 @@ def _prepare(
     students = list(map(identified, students))
     everyone = list({one.key: one for one in [*(result.student for result in record.results), *students]}.values())
     _check_imports(everyone, source, sheet, options)
-    read_adjustments(options.out / folder.ADJUSTMENTS, _one_for_each_person(everyone, people), record.manual)
+    read_adjustments(options.out / folder.ADJUSTMENTS, [*everyone, *absent_students(everyone, people)], record.manual)
     return record, students
-
-
-def _one_for_each_person(students: list[Student], people: Sequence[Person]) -> list[Student]:
-    by_person = {person.key: absent_student(person) for person in people}
-    return list((by_person | {one.person.key if one.person else one.key: one for one in students}).values())
 
 
 def _grade_batch(

@@ -2,7 +2,8 @@
 
 import math
 import re
-from datetime import datetime, time, timedelta, timezone, tzinfo
+from datetime import datetime, time, timezone, tzinfo
+from functools import cache
 from zoneinfo import ZoneInfo
 
 from dateutil import parser
@@ -22,9 +23,11 @@ class Deadline(Struct, frozen=True):
 
     def days_late(self, submitted: datetime, extension: datetime | None) -> int:
         """The whole of the last minute is on time, as it is in an LMS that shows 23:59."""
-        due = in_zone(extension or self.due, self.zone)
-        due += timedelta(seconds=59.999 if due.second == 0 else 0)
-        return max(math.ceil((in_zone(submitted, self.zone).timestamp() - due.timestamp()) / 86400), 0)
+        due = _in_zone(extension, self.zone) if extension else self.due
+        # As UTC, or the subtraction would miss a change of the clocks.
+        seconds = (_in_zone(submitted, self.zone).astimezone(timezone.utc) - due).total_seconds()
+        seconds -= 59.999 if due.second == 0 else 0
+        return math.ceil(seconds / 86400) if seconds > 0 else 0
 
 
 def deadline_from(due: str | None, penalty: float | None, earlier: Deadline | None) -> Deadline | None:
@@ -63,7 +66,7 @@ def read_time(text: str) -> tuple[datetime, str]:
     if moment.date() != other.date() or not 1970 < moment.year < 3000:
         raise ValueError("it lacks the day, the month or the year")
     moment = moment if moment == other else datetime.combine(moment.date(), time(23, 59))
-    return (in_zone(moment, zone) if zone else moment), zone
+    return (_in_zone(moment, zone) if zone else moment), zone
 
 
 def _refuse_zone(name: str | None, offset: int | None) -> None:
@@ -71,10 +74,11 @@ def _refuse_zone(name: str | None, offset: int | None) -> None:
         raise ValueError("a zone such as CST has several meanings")
 
 
-def in_zone(moment: datetime, zone: str) -> datetime:
-    return moment if moment.tzinfo else moment.replace(tzinfo=_zone(zone))
+def _in_zone(moment: datetime, zone: str) -> datetime:
+    return moment if moment.tzinfo else datetime.combine(moment, moment.time(), _zone(zone))
 
 
+@cache
 def _zone(name: str) -> tzinfo:
     if name in ("Z", "UTC", "GMT"):
         return timezone.utc

@@ -1,8 +1,10 @@
-"""Finding a person however their name was typed."""
+"""Finding a person however their name was typed. A term has the same names in every folder, so spellings are cached."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
+from itertools import chain
 from typing import Generic, TypeVar
 
 from grader.classroom.spreadsheet import meaning
@@ -10,36 +12,52 @@ from grader.classroom.spreadsheet import meaning
 Who = TypeVar("Who")
 
 
+@cache
 def folded_words(name: str) -> tuple[str, ...]:
     """The same in any case, with or without accents, and with the surname first or last."""
     return tuple(sorted(_words(name)))
 
 
+def without_accents(text: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+
+
+def is_same_name(name: str, other: str) -> bool:
+    return not set(_spellings(name)).isdisjoint(_spellings(other))
+
+
 def _words(name: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", name.casefold().replace("'", "").replace("’", ""))
-    return re.findall(r"[^\W_]+", "".join(letter for letter in letters if not unicodedata.combining(letter)))
+    return re.findall(r"[^\W_]+", without_accents(name.casefold().replace("'", "").replace("’", "")))
 
 
-def _spellings(name: str) -> list[object]:
+@cache
+def _spellings(name: str) -> tuple[str, ...]:
     """From the strictest to the loosest. Canvas runs the surname and the given names together."""
-    words = _words(name)
-    turns = ["".join(words[turn:] + words[:turn]) for turn in range(len(words))]
-    return [unicodedata.normalize("NFC", name.strip()), folded_words(name), *(("joined", turn) for turn in turns)]
+    exact, words = f"exactly {unicodedata.normalize('NFC', name.strip())}", _words(name)
+    if not words:
+        return (exact,) if name.strip() else ()
+    turns = (f"joined {''.join(words[turn:] + words[:turn])}" for turn in range(len(words)))
+    return exact, f"words {' '.join(sorted(words))}", *turns
 
 
-def _id(text: str) -> object:
+@cache
+def _id(text: str) -> str:
     """A spreadsheet drops the leading zeros of a number."""
     text = text.strip().casefold()
-    return "id", text.lstrip("0") if text.isdecimal() else meaning(text)
+    return text and f"id {text.lstrip('0') if text.isdecimal() else meaning(text)}"
 
 
 class Directory(Generic[Who]):
-    def __init__(self) -> None:
-        self.known: dict[object, dict[str, Who]] = {}
+    def __init__(self, only_for: Iterable[str] | None = None) -> None:
+        """With the few names or ids that will be looked up, it is far quicker to fill."""
+        self.known: dict[str, dict[str, Who]] = {}
+        self.asked: set[str] | None = None
+        if only_for is not None:
+            self.asked = {spelling for text in only_for for spelling in (*_spellings(text), _id(text)) if spelling}
 
     def add(self, key: str, who: Who, names: Iterable[str], ids: Iterable[str]) -> None:
-        spellings = [spelling for name in names if name.strip() for spelling in _spellings(name)]
-        for spelling in *filter(None, spellings), *map(_id, filter(str.strip, ids)):
+        spellings = [*chain(*map(_spellings, names)), *map(_id, ids)]
+        for spelling in filter(None, spellings) if self.asked is None else self.asked.intersection(spellings):
             self.known.setdefault(spelling, {})[key] = who
 
     def with_id(self, text: str) -> list[Who]:
@@ -47,5 +65,7 @@ class Directory(Generic[Who]):
 
     def named(self, text: str) -> list[Who]:
         """Those who fit the strictest spelling that anyone does."""
-        found = (self.known[spelling] for spelling in _spellings(text)[:3] if spelling in self.known)
-        return list(next(found, {}).values())
+        for spelling in _spellings(text)[:3]:
+            if spelling in self.known:
+                return list(self.known[spelling].values())
+        return []

@@ -23,7 +23,7 @@ from grader.classroom.results.record import ClassRecord, is_outdated, join, save
 from grader.classroom.results.result import Origin, StudentResult, max_score, missing
 from grader.classroom.results.settled import NO_TIME, NOT_ON_THE_ROSTER, ONLY_A_FLAG, TWICE, settle
 from grader.classroom.results.table import Table, last_written
-from grader.classroom.roster import absent_student
+from grader.classroom.roster import absent_students
 from grader.classroom.student import Person
 from grader.course.model import Lesson
 from grader.grading import nothing_to_grade
@@ -111,9 +111,8 @@ class Output:
             return results
         files = {result.student.key: result.feedback_file for result in results}
         present = [result for result in results if result.student.layout != "roster"]
-        known = {result.student.person.key for result in present if result.student.person}
         report = nothing_to_grade(self.lesson, _ABSENT)
-        absent = [absent_student(person) for person in roster if person.key not in known]
+        absent = absent_students([result.student for result in present], roster)
         self.notes["On the roster, and handed in nothing"] = [student.name for student in absent]
         for student in absent:
             result = missing(self.lesson, student, origin, report, _ABSENT)

@@ -52,35 +52,33 @@ def _person(row: dict[str, str]) -> Person:
     return Person(name, id, email, row["id"] if is_from_canvas else row.get("canvasid", ""), aliases)
 
 
-def absent_student(person: Person) -> Student:
-    """Stands for a person who has handed in nothing."""
-    return Student("roster", person.key, person.name, person=person)
+def absent_students(students: Sequence[Student], people: Sequence[Person]) -> list[Student]:
+    """They stand for the people who are none of these students."""
+    present = {student.person.key for student in students if student.person}
+    return [Student("roster", person.key, person.name, person=person) for person in people if person.key not in present]
 
 
-def identify(students: Sequence[Student], people: Sequence[Person]) -> dict[str, Person]:
-    """By the student's key, for those whom exactly one person fits."""
-    directory = Directory[Person]()
-    for person in people:
-        ids = person.id, person.email, person.email.partition("@")[0], *person.aliases
-        directory.add(person.key, person, [person.name], ids)
-    by_canvas_id = {person.canvas_id: person for person in people if person.canvas_id}
-    found = {}
-    for student in students:
-        if student.layout == "Canvas" and student.id and by_canvas_id:
-            fitting = [by_canvas_id[student.id]] if student.id in by_canvas_id else []
-        else:
-            fitting = _fitting(student, directory)
-        if len(fitting) == 1:
-            found[student.key] = fitting[0]
-    return found
+class Roster:
+    def __init__(self, people: Sequence[Person]) -> None:
+        self.directory = Directory[Person]()
+        for person in people:
+            self.directory.add(person.key, person, [person.name], (*person.ids, person.email.partition("@")[0]))
+        self.by_canvas_id = {person.canvas_id: person for person in people if person.canvas_id}
 
+    def person_of(self, student: Student) -> Person | None:
+        """Nobody, unless exactly one person fits."""
+        if student.layout == "Canvas" and student.id and self.by_canvas_id:
+            return self.by_canvas_id.get(student.id)
+        fitting = self._fitting(student)
+        return fitting[0] if len(fitting) == 1 else None
 
-def _fitting(student: Student, directory: Directory[Person]) -> list[Person]:
-    named, numbered = directory.named(student.name), directory.with_id(student.id)
-    if by_email := directory.with_id(student.email):
-        return by_email
-    if student.layout == "Moodle":
-        return named  # Its number is the assignment's own, and could equal anybody's id.
-    if student.layout == "Canvas":  # So could Canvas's, where the roster does not say that it has them.
-        return [person for person in named if person in numbered] or named
-    return numbered or directory.with_id(student.name) or named
+    def _fitting(self, student: Student) -> list[Person]:
+        if student.email and (by_email := self.directory.with_id(student.email)):
+            return by_email
+        named = self.directory.named(student.name)
+        if student.layout == "Moodle":
+            return named  # Its number is the assignment's own, and could equal anybody's id.
+        numbered = self.directory.with_id(student.id)
+        if student.layout == "Canvas":  # So could Canvas's, where the roster does not say that it has them.
+            return [person for person in named if person in numbered] or named
+        return numbered or self.directory.with_id(student.name) or named

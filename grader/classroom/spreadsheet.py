@@ -72,6 +72,11 @@ def filled(row: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
+def folded(label: str) -> str:
+    """A column's label, in any case and spacing. The lesson reader holds manual checks to differ in more."""
+    return " ".join(label.split()).casefold()
+
+
 def inert(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running text as a formula."""
     if text.strip() == "-" or number_in(text) is not None:

@@ -20,6 +20,10 @@ class Person(Struct, frozen=True, omit_defaults=True):
     aliases: tuple[str, ...] = ()  # other ids and user names
 
     @property
+    def ids(self) -> tuple[str, ...]:
+        return self.id, self.email, *self.aliases
+
+    @property
     def key(self) -> str:
         return (self.id or self.email or self.name).casefold()
 
@@ -43,6 +47,11 @@ class Student(Struct, frozen=True, omit_defaults=True):
         if own and others and (own.tzinfo is None) == (others.tzinfo is None) and self.layout != "GitHub":
             return own < others
         return 0 < self.upload < other.upload
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        """All that they go by, other than names. Some may be empty."""
+        return self.id, self.email, *(self.person.ids if self.person else ())
 
     @property
     def shown_name(self) -> str:

@@ -25,7 +25,7 @@ from grader.classroom.results.grades import grades_table
 from grader.classroom.results.record import ClassRecord, save_record
 from grader.classroom.results.result import Mistake, Origin, StudentResult
 from grader.classroom.results.table import record_table
-from grader.classroom.spreadsheet import number_in
+from grader.classroom.spreadsheet import folded, number_in
 from grader.classroom.student import Student
 from grader.judge.report import tidy
 
@@ -167,7 +167,7 @@ def _without_misread_names(results: list[StudentResult], students: Sequence[Stud
 def _canvas_settings(path: Path, results: list[StudentResult], points_now: float | None) -> tuple[str, float | None]:
     """The assignment's label, and the scale that explains most of the file's scores."""
     sheet = read_again(path, canvas_table([], "", None).labels)
-    labels = [label.strip().casefold() for label in sheet.header]
+    labels = list(map(folded, sheet.header))
     if "id" not in labels or "section" not in labels[:-1]:
         return "", points_now
     id_column, score_column = labels.index("id"), labels.index("section") + 1

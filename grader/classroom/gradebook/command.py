@@ -6,13 +6,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from checks.text import counted
 from grader.classroom.gradebook.assignment import Assignment, Grade, read_assignments
 from grader.classroom.gradebook.people import Member, join_students
 from grader.classroom.gradebook.saving import check_places, save
 from grader.classroom.gradebook.sheets import canvas_rows, gradebook_rows, mistake_rows
 from grader.classroom.gradebook.totals import Scheme, Total
 from grader.classroom.results.summary import print_notes
-from grader.classroom.roster import identify, read_roster
+from grader.classroom.roster import Roster, read_roster
 from grader.classroom.spreadsheet import csv_bytes
 from grader.classroom.student import Person
 from grader.errors import LearnError
@@ -56,18 +57,19 @@ def gradebook(folders: Sequence[Path], options: Options) -> None:
 
 
 def _match_roster(path: Path, assignments: Sequence[Assignment]) -> tuple[dict[str, Person], dict[str, list[str]]]:
+    """Who each student is, by their key, and notes for the summary."""
     people = read_roster(path)
-    roster: dict[str, Person] = {}
+    person_of = Roster(people).person_of
+    known: dict[str, Person] = {}
     strangers: dict[str, str] = {}
-    for assignment in assignments:
-        # Folder by folder, since one person under two keys would look like two rivals for a row of the roster.
-        students = [grade.student for grade in assignment.grades]
-        if any(student.key not in roster and student.key not in strangers for student in students):
-            roster |= identify(students, people)
-            strangers |= {student.key: student.name for student in students if student.key not in roster}
-    found = {person.key for person in roster.values()}
-    return roster, {
-        "Not found in the roster": sorted({name for key, name in strangers.items() if key not in roster}),
+    for student in (grade.student for assignment in assignments for grade in assignment.grades):
+        if person := person_of(student):
+            known[student.key] = person
+        else:
+            strangers[student.key] = student.name
+    found = {person.key for person in set(known.values())}
+    return known, {
+        "Not found in the roster": sorted({name for key, name in strangers.items() if key not in known}),
         "In the roster but in no folder, so without a row": [p.name for p in people if p.key not in found],
     }
 
@@ -88,8 +90,8 @@ def _gaps(assignments: Sequence[Assignment], members: Sequence[Member]) -> dict[
 def _print_scheme(scheme: Scheme, totals: Sequence[Total]) -> None:
     assignments = scheme.assignments
     pending = sum(total.value is None for total in totals)
-    heading = f"{_count(len(assignments), 'assignment')}, {_count(len(totals), 'student')}"
-    say(plain(f"{heading}, {_count(pending, 'total')} pending." if pending else f"{heading}.", "bold"))
+    heading = f"{counted(len(assignments), 'assignment')}, {counted(len(totals), 'student')}"
+    say(plain(f"{heading}, {counted(pending, 'total')} pending." if pending else f"{heading}.", "bold"))
     if not scheme.is_percentage:
         say(f"The total is in points, out of {sum(assignment.max_score for assignment in assignments):g}.")
         return
@@ -98,7 +100,3 @@ def _print_scheme(scheme: Scheme, totals: Sequence[Total]) -> None:
     whole = sum(scheme.weights.values())
     shares = (f"{own.name} {100 * scheme.weights.get(place, 0) / whole:.3g}%" for place, own in enumerate(assignments))
     say(plain(f"{'Weights' if scheme.is_weighted else 'Weights, by points'}: {', '.join(shares)}."))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
 from itertools import permutations
 
 from msgspec import Struct
@@ -13,7 +12,6 @@ from grader.classroom.student import Person, Student
 
 _ROSTER, _CANVAS = "person", "Canvas"
 _MOST_WORDS = 4
-_words = cache(folded_words)
 
 
 class Member(Struct, frozen=True):
@@ -56,8 +54,8 @@ def join_students(
     groups = _unite(groups, lambda group: [group.ids.get(_ROSTER)], rivals)
     groups = _unite(groups, lambda group: [student.key for student in group.students], rivals)
     groups = _unite(groups, lambda group: [group.ids.get(_CANVAS)], rivals)
-    groups = _unite(groups, lambda group: group.emails, rivals)
-    groups = _unite(groups, lambda group: map(_words, set(group.names)), rivals, may_share_a_folder=False)
+    groups = _unite(groups, lambda group: dict.fromkeys(group.emails), rivals)
+    groups = _unite(groups, lambda group: map(folded_words, set(group.names)), rivals, may_share_a_folder=False)
 
     names = _distinct_names(groups, assignments)
     doubts = ({names[group] for group in alike if group in names} for alike in (*rivals, *_run_together(groups)))
@@ -91,12 +89,14 @@ def _alike(assignments: Sequence[Assignment], roster: Mapping[str, Person]) -> l
 
 
 def _ids(student: Student, person: Person | None, moodle: str) -> dict[str, str]:
-    ids = {_ROSTER: person.key, _CANVAS: person.canvas_id} if person else {}
+    ids = {_ROSTER: person.key} if person else {}
+    if person and person.canvas_id:
+        ids[_CANVAS] = person.canvas_id
     if student.id:
         ids[moodle if student.layout == "Moodle" else student.layout] = student.id
-    else:
+    elif student.email:
         ids[f"{student.layout} email"] = student.email.casefold()
-    return {giver: id for giver, id in ids.items() if id}
+    return ids
 
 
 def _unite(
@@ -117,14 +117,15 @@ def _unite(
             group = joined_to[group]
         return group
 
-    for alike in by_sign.values():
+    for alike in (alike for alike in by_sign.values() if len(alike) > 1):
         first, *others = current = list(dict.fromkeys(map(now, alike)))
         if others and (_ids_differ(current) or (not may_share_a_folder and _share_a_folder(current))):
             rivals.append(current)
             continue
         for other in others:
             first.students += other.students
-            first.people += other.people
+            if other.people != first.people:
+                first.people += other.people
             first.grades += other.grades
             first.ids |= other.ids
             joined_to[other] = first
@@ -134,7 +135,9 @@ def _unite(
 
 def _ids_differ(groups: list[_Group]) -> bool:
     ids: dict[str, str] = {}
-    return any(ids.setdefault(giver, id) != id for group in groups for giver, id in group.ids.items())
+    for group in groups:
+        ids |= group.ids
+    return not all(group.ids.items() <= ids.items() for group in groups)
 
 
 def _share_a_folder(groups: list[_Group]) -> bool:
@@ -144,9 +147,9 @@ def _share_a_folder(groups: list[_Group]) -> bool:
 
 def _run_together(groups: list[_Group]) -> Iterator[list[_Group]]:
     """Canvas writes a name as one word, which is too little to join by, but enough to ask about."""
-    one_word = {words[0]: group for group in groups if len(words := _words(group.name)) == 1}
+    one_word = {words[0]: group for group in groups if len(words := folded_words(group.name)) == 1}
     for group in groups if one_word else ():
-        if 1 < len(words := _words(group.name)) <= _MOST_WORDS:
+        if 1 < len(words := folded_words(group.name)) <= _MOST_WORDS:
             pairs = ([group, one_word[name]] for name in map("".join, permutations(words)) if name in one_word)
             yield from (pair for pair in pairs if not _ids_differ(pair) and not _share_a_folder(pair))
 

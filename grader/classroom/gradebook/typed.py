@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.classroom.results.edits import EditedFile, read_again
-from grader.classroom.results.table import Row, Table, last_written, record_table
+from grader.classroom.results.table import Row, Table, if_untouched, last_written, record_table
 from grader.classroom.spreadsheet import csv_bytes
 from grader.errors import LearnError
 
@@ -24,6 +24,8 @@ class Typed(Struct, frozen=True):
 
 def read_typed(path: Path, fresh: Fresh) -> Typed:
     """It reads a copy, since `last_written` tidies up after a killed run, and would do so under a live one."""
+    if record := if_untouched(path):
+        return Typed(record.labels | record.typed_labels, record.typed, [])
     with TemporaryDirectory() as scratch:
         for original in path, *path.parent.glob(f".tables/{path.stem}.*"):
             if original.exists():
@@ -41,9 +43,6 @@ def _typed(path: Path, fresh: Fresh) -> Typed:
     labels = before.labels | before.typed_labels
     if not path.exists():
         return Typed(before.labels, {}, [])
-    rows = ((row | before.typed.get(key, {})).values() for key, row in before.rows.items())
-    if path.read_bytes() == csv_bytes([labels.values(), *rows]):
-        return Typed(labels, before.typed, [])
     untouched = _take_out_untouched(path, before, labels) if before.labels else set()
     file = EditedFile(path, fresh(untouched))
     return Typed(labels | file.labels, file.typed, [*file.added_above, *file.added_below])

@@ -13,7 +13,7 @@ from checks.text import visible
 from grader.classroom.deadline import read_time
 from grader.classroom.names import Directory
 from grader.classroom.results.result import ManualPart
-from grader.classroom.spreadsheet import csv_bytes, filled, meaning, number_in, read_sheet
+from grader.classroom.spreadsheet import Sheet, csv_bytes, filled, folded, meaning, number_in, read_sheet
 from grader.classroom.student import Student
 from grader.errors import LearnError
 
@@ -43,58 +43,55 @@ def read_adjustments(path: Path, students: Sequence[Student], manual: Sequence[M
         return {}
     sheet = read_sheet(path, _is_header, f"Its first column is `student`. {_ADVICE}")
     parts = {part.name: part for part in manual}
-    used = [any(row[place].strip() for row in sheet.rows.values()) for place in range(len(sheet.header))]
-    columns = [
-        _column(path, label, [*ADJUSTMENT_COLUMNS, *parts]) if is_used else ""
-        for label, is_used in zip(sheet.header, used, strict=True)
-    ]
-    if twice := next((name for name in columns if name and columns.count(name) > 1), None):
-        raise LearnError(f"{path}: Two columns are both `{twice}`. Keep one. {_ADVICE}")
-    directory, found = _directory(students), dict[str, Adjustment]()
+    columns = _columns(path, sheet, [*ADJUSTMENT_COLUMNS, *parts])
+    asked = [cells[columns.index("student")] for cells in sheet.rows.values()] if "student" in columns else []
+    directory, found = Directory[Student](only_for=asked), dict[str, Adjustment]()
+    for student in students:
+        directory.add(student.key, student, {student.name, student.shown_name}, student.ids)
     for line, cells in sheet.rows.items():
         row = {name: cell.strip() for name, cell in zip(columns, cells, strict=True) if name and cell.strip()}
         try:
             if row:
-                student = _student(row.pop("student", ""), directory, students)
-                _add(row, found.setdefault(student.key, Adjustment()), parts)
+                for student in _submissions_of(row.pop("student", ""), directory, students):
+                    _add(row, found.setdefault(student.key, Adjustment()), parts)
         except ValueError as error:
             raise LearnError(f"{path}:{line}: {error} {_ADVICE}") from error
     return found
 
 
 def _is_header(row: list[str]) -> bool:
-    return "student" in map(_folded, row) and (filled(row) > 1 or len(row) == 1)
+    return "student" in map(folded, row) and (filled(row) > 1 or len(row) == 1)
 
 
-def _folded(label: str) -> str:
-    return str(meaning(label)).casefold()
+def _columns(path: Path, sheet: Sheet, known: list[str]) -> list[str]:
+    """The name of each, or nothing for notes and empty ones. A misspelt label must not quietly drop points."""
+    names = [_column(label, known) for label in sheet.header]
+    columns = []
+    for place, (label, name) in enumerate(zip(sheet.header, names, strict=True)):
+        is_used = any(row[place].strip() for row in sheet.rows.values())
+        if is_used and not name and folded(label) not in _OWN_NOTES:
+            listed = ", ".join(f"`{name}`" for name in (*known, "notes"))
+            raise LearnError(f"{path}: The column `{visible(label, 60)}` is not known. Use {listed}. {_ADVICE}")
+        if is_used and name and names.count(name) > 1:
+            raise LearnError(f"{path}: Two columns are both `{name}`. Keep one, or mend a label. {_ADVICE}")
+        columns.append(name if is_used else "")
+    return columns
 
 
-def _column(path: Path, label: str, known: list[str]) -> str:
-    """A misspelt label must not quietly drop someone's points."""
-    name = next((name for name in known if _folded(name) == _folded(label)), "")
-    if not name and _folded(label) not in _OWN_NOTES:
-        listed = ", ".join(f"`{name}`" for name in (*known, "notes"))
-        raise LearnError(f"{path}: The column `{visible(label, 60)}` is not known. Use {listed}. {_ADVICE}")
-    return name
+def _column(label: str, known: list[str]) -> str:
+    """A spreadsheet may have saved the label 2.10 as 2,1, which will do unless there is a 2.1 too."""
+    fitting = [name for name in known if folded(name) == folded(label)]
+    fitting = fitting or [name for name in known if meaning(folded(name)) == meaning(folded(label))]
+    return fitting[0] if len(fitting) == 1 else ""
 
 
-def _directory(students: Sequence[Student]) -> Directory[Student]:
-    directory = Directory[Student]()
-    for student in students:
-        person = student.person
-        ids = (student.id, student.email, *((person.id, person.email, *person.aliases) if person else ()))
-        directory.add(student.key, student, (student.name, student.shown_name), ids)
-    return directory
-
-
-def _student(text: str, directory: Directory[Student], students: Sequence[Student]) -> Student:
+def _submissions_of(text: str, directory: Directory[Student], students: Sequence[Student]) -> list[Student]:
+    """More than one where the roster shows that they are the same person's."""
     if not text:
         raise ValueError("This row names no student.")
-    named = directory.named(text)
-    fitting = list({one.key: one for one in (*directory.with_id(text), *named)}.values())
-    if len(fitting) == 1:
-        return fitting[0]
+    fitting = list({one.key: one for one in (*directory.with_id(text), *directory.named(text))}.values())
+    if len({one.person or one for one in fitting}) == 1:
+        return fitting
     if fitting:
         listed = ", ".join(f"{one.shown_name} ({one.id or one.email or one.layout})" for one in fitting[:5])
         raise ValueError(f"{visible(text, 80)} could be any of {listed}. Give an id or an email instead.")

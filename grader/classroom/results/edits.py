@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from hashlib import sha256
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from checks.text import visible
 from grader.classroom.results.table import Row, Table, last_written, write_table
-from grader.classroom.spreadsheet import Sheet, csv_bytes, is_unchanged, meaning, number_in, read_sheet
+from grader.classroom.spreadsheet import Sheet, csv_bytes, folded, is_unchanged, meaning, number_in, read_sheet
 
 _ADVICE = "Mend the file, or move it away to start it afresh. Nothing has been overwritten."
 
@@ -47,7 +48,9 @@ class EditedFile:
             yield from (_cells(row | self.typed.get(key, {}), labels) for key, row in table.rows.items())
             yield from (_cells(row, labels) for row in self.added_below)
 
-        write_table(self.path, csv_bytes(lines()), table)
+        content = csv_bytes(lines())
+        digest = "" if self.added_above or self.added_below else sha256(content).hexdigest()
+        write_table(self.path, content, replace(table, digest=digest))
         return list(self._describe(table, labels))
 
     def _column_names(self, sheet: Sheet) -> list[str]:
@@ -58,7 +61,7 @@ class EditedFile:
                 name
                 for labels in (self.before.typed_labels, self.before.labels, self.fresh.labels)
                 for name, ours in labels.items()
-                if _folded(ours) == _folded(label) and name not in names
+                if folded(ours) == folded(label) and name not in names
             )
             names.append(next(candidates, ""))
         ours = list(self.before.labels)
@@ -95,7 +98,7 @@ class EditedFile:
             name: label
             for name, label in self.labels.items()
             if (ours := self.before.labels.get(name)) and ours == self.fresh.labels.get(name)
-            if _folded(label) != _folded(ours)
+            if folded(label) != folded(ours)
         }
 
     def _next_labels(self, table: Table) -> Row:
@@ -129,8 +132,8 @@ def read_again(path: Path, *headers: Row) -> Sheet:
     """A file of ours with one of these headers, or an empty sheet if it is not there."""
     if not path.exists() or not path.stat().st_size:
         return Sheet([], [], {})
-    labels = {_folded(label) for header in headers for label in header.values()} - {""}
-    return read_sheet(path, lambda row: len(labels.intersection(map(_folded, row))) > 1, _ADVICE)
+    labels = {folded(label) for header in headers for label in header.values()} - {""}
+    return read_sheet(path, lambda row: len(labels.intersection(map(folded, row))) > 1, _ADVICE)
 
 
 def owners(rows: dict[int, Row], before: Table, fresh: Table) -> dict[int, str]:
@@ -172,7 +175,3 @@ def _cells(row: Row, labels: Row) -> list[str]:
 
 def _with_decimal_point(cell: str) -> str:
     return cell if number_in(cell) is None else cell.strip().replace(",", ".")
-
-
-def _folded(label: str) -> str:
-    return label.strip().casefold()

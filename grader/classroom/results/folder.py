@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock, Timeout
 
 from grader.errors import LearnError
 from grader.storage import write_atomically
@@ -32,6 +31,8 @@ class Run(_Versioned, omit_defaults=True):
 @contextmanager
 def held(out: Path) -> Iterator[None]:
     """The system drops the lock when its holder dies, so a crash never blocks the next run."""
+    from filelock import FileLock, Timeout  # The gradebook only reads, and does without the import.
+
     out.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(out / ".lock").acquire(blocking=False)

@@ -76,12 +76,6 @@ def _joined(data: bytes, packs: bytes) -> bytes:
 
 def _student(result: StudentResult, manual: Sequence[ManualPart]) -> tuple[object, ...]:
     student, person = result.student, result.student.person
-    known_as = [
-        student.name,
-        student.id,
-        student.email,
-        *((person.id, person.email, *person.aliases) if person else ()),
-    ]
     id = (person and person.id) or student.id
     return (
         student.shown_name,
@@ -91,7 +85,7 @@ def _student(result: StudentResult, manual: Sequence[ManualPart]) -> tuple[objec
         ["late", *result.remarks] if student.late else result.remarks,
         result.diagnosis,
         result.code_folder,
-        [name for name in dict.fromkeys(known_as) if name not in ("", student.shown_name, id)],
+        [name for name in dict.fromkeys((student.name, *student.ids)) if name not in ("", student.shown_name, id)],
         _reasons(result),
         [result.marks.get(part.name) for part in manual],
     )

@@ -14,6 +14,7 @@ from grader.classroom.results.result import PENDING, SET_BY_HAND, StudentResult
 from grader.judge.report import tidy
 
 _POINTS_OF_THE_CHECKS = re.compile(r"\A[\d.]+ of [\d.]+ points\n\n")
+_NO_ADJUSTMENT = Adjustment()
 NO_TIME, ONLY_A_FLAG = "no time of handing in", "marked late, with no time to work out a penalty from"
 NOT_ON_THE_ROSTER, TWICE = "not on the roster", "has two submissions"
 
@@ -26,7 +27,7 @@ def settle(out: Path, record: ClassRecord) -> list[StudentResult]:
         return record.results
     submissions = Counter(student.person.key for student in students if student.person)
     return [
-        _Settling(result, record, adjustments.get(result.student.key) or Adjustment()).final(submissions)
+        _Settling(result, record, adjustments.get(result.student.key, _NO_ADJUSTMENT)).final(submissions)
         for result in record.results
     ]
 
@@ -36,7 +37,6 @@ class _Settling:
 
     def __init__(self, result: StudentResult, record: ClassRecord, adjustment: Adjustment) -> None:
         self.result, self.record, self.adjustment = result, record, adjustment
-        self.most = tidy(result.max_score + sum(part.points for part in record.manual))
         self.lines: list[str] = []  # for the student
         self.remarks: list[str] = []
         self.needs: list[str] = []
@@ -54,13 +54,15 @@ class _Settling:
             self.remarks.append(f"{adjustment.extra:+g} by hand")
         if self.record.roster and (person is None or submissions[person.key] > 1):
             self.needs.append(TWICE if person else NOT_ON_THE_ROSTER)
+        if not (self.lines or self.remarks or self.needs or adjustment.comments or self.record.manual):
+            return replace(result, student=replace(result.student, late=self.is_late))
         total, is_pending = None if total is None else tidy(total), total is None and result.score is not None
         return replace(
             result,
             student=replace(result.student, late=self.is_late),
             status=PENDING if is_pending else result.status,
             score=total,
-            max_score=self.most,
+            max_score=self._most(),
             step_points=self._step_points(),
             feedback=self._feedback(total, is_pending=is_pending),
             marks=adjustment.marks,
@@ -69,10 +71,13 @@ class _Settling:
             comment="\n\n".join(adjustment.comments),
         )
 
+    def _most(self) -> float:
+        return tidy(self.result.max_score + sum(part.points for part in self.record.manual))
+
     def _with_marks(self) -> float | None:
         result, marks = self.result, self.adjustment.marks
-        if result.score is None:
-            return None
+        if result.score is None or not self.record.manual:
+            return result.score
         waiting = [part for part in self.record.manual if part.name not in marks and result.status != "missing"]
         for part in self.record.manual:
             given = "to be marked" if part in waiting else f"{tidy(marks.get(part.name, 0))} of {tidy(part.points)}"
@@ -111,7 +116,7 @@ class _Settling:
             return result.feedback
         if total is not None or is_pending:
             blocks.append(
-                "Your total is pending, and is not a zero." if is_pending else f"{total} of {self.most} points"
+                "Your total is pending, and is not a zero." if is_pending else f"{total} of {self._most()} points"
             )
             checks = [] if result.score is None else [f"The checks: {tidy(result.score)} of {tidy(result.max_score)}"]
             blocks += ["\n".join([*checks, *self.lines])] if self.lines else []

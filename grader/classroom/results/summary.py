@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from checks.text import counted
 from grader.classroom.intake.listing import one_line
 from grader.classroom.results.folder import Run
 from grader.classroom.results.mistakes import CommonMistake
@@ -17,8 +18,7 @@ _NAMES_SHOWN = 10
 def print_class(run: Run, results: Sequence[StudentResult], mistakes: Sequence[CommonMistake], unchanged: int) -> None:
     counts = Counter(result.status for result in results)
     tally = ", ".join(f"{count} {status.replace('_', ' ')}" for status, count in counts.most_common())
-    students = "1 student" if len(results) == 1 else f"{len(results)} students"
-    say(plain(f"{run.lesson}, {students}: {tally}.", "bold"))
+    say(plain(f"{run.lesson}, {counted(len(results), 'student')}: {tally}.", "bold"))
     say(f"Seed {run.seed}. {unchanged} unchanged since an earlier run." if unchanged else f"Seed {run.seed}.")
     if not run.contained:
         say(plain(f"Student code was not contained: {'; '.join(run.gaps)}.", "yellow"))

@@ -1,5 +1,7 @@
 """A CSV file in the results folder, with a record of what learn put in it, from which a person's edits can be told."""
 
+from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 
 import msgspec
@@ -22,6 +24,7 @@ class Table(Struct, frozen=True):
     called: str = ""  # the column by which a message names a row
     typed: dict[str, Row] = {}  # the cells that a person has set
     typed_labels: Row = {}
+    digest: str = ""  # of the file as it was written, unless it had rows that a person added
 
 
 def last_written(path: Path) -> Table:
@@ -41,6 +44,24 @@ def last_written(path: Path) -> Table:
             f"{record} is damaged ({error}). Remove it. Each cell of {path.name} that differs from the new results "
             "then counts as typed by hand."
         ) from error
+
+
+class _Typed(Struct):
+    """A record without its rows, which take far longer to read."""
+
+    labels: Row
+    typed: dict[str, Row] = {}
+    typed_labels: Row = {}
+    digest: str = ""
+
+
+def if_untouched(path: Path) -> Table | None:
+    """The record without its rows, if the file is exactly as it was written. It changes nothing."""
+    with suppress(FileNotFoundError, ValueError):
+        record = msgspec.json.decode(_places(path)[0].read_bytes(), type=_Typed)
+        if record.digest == sha256(path.read_bytes()).hexdigest():
+            return Table(record.labels, {}, typed=record.typed, typed_labels=record.typed_labels)
+    return None
 
 
 def write_table(path: Path, content: bytes, table: Table) -> None:

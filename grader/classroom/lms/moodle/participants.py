@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from grader.classroom.lms.moodle.worksheet import Worksheet
+from grader.classroom.names import without_accents
 from grader.classroom.student import Student
 from grader.errors import LearnError
 
@@ -98,5 +99,4 @@ def _as_file_name(name: str) -> str:
 
 
 def _words(name: str) -> set[str]:
-    letters = unicodedata.normalize("NFKD", _as_file_name(name).casefold())
-    return set(re.findall(r"\w+", "".join(letter for letter in letters if not unicodedata.combining(letter))))
+    return set(re.findall(r"\w+", without_accents(_as_file_name(name).casefold())))

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from grader.classroom.spreadsheet import filled, read_sheet
+from grader.classroom.spreadsheet import filled, folded, read_sheet
 from grader.errors import LearnError
 
 _FEWEST_COLUMNS = 4
@@ -21,7 +21,7 @@ class Worksheet:
         if not sheet.rows:
             raise LearnError(f"{path} has no header with participants below it. {_AGAIN}")
         self.path, self.header = path, sheet.header
-        self.labels = [label.strip().casefold() for label in self.header]
+        self.labels = list(map(folded, self.header))
         self.identifier_column = self.column("identifier") or 0
         self.grade_column, maximum_column = self._grade_columns(list(sheet.rows.values()))
         self.rows: dict[str, list[str]] = {}  # by participant id

@@ -18,7 +18,7 @@ from grader.classroom.lms.moodle.participants import match_participants
 from grader.classroom.lms.moodle.times import with_times
 from grader.classroom.lms.moodle.worksheet import Worksheet
 from grader.classroom.output import Output
-from grader.classroom.package import lesson_version
+from grader.classroom.package.files import lesson_version
 from grader.classroom.place import HERE, Place
 from grader.classroom.results import folder, summary
 from grader.classroom.results.adjustments import read_adjustments

@@ -12,6 +12,7 @@ from grader.course.model import Lesson
 from grader.errors import LearnError
 from grader.sandbox.sandbox import Sandbox
 
+NOBODY = 65534  # the user
 _NO_LANDLOCK = "the kernel has no Landlock"
 
 

@@ -12,10 +12,10 @@ from packaging.requirements import Requirement
 from checks.observation import Files
 from grader.classroom.container.job import CLOSED, OPEN
 from grader.classroom.container.tool import Tool
-from grader.classroom.lms.gradescope.requirements import requirements_of
+from grader.classroom.package.files import own_files
+from grader.classroom.package.requirements import requirements_of
 from grader.course.model import Lesson
 from grader.errors import LearnError
-from grader.sandbox.start import ROOT
 from grader.terminal.console import plain, say
 
 PYTHON = "/opt/learn/bin/python"
@@ -44,7 +44,7 @@ def image_for(tool: Tool, lesson: Lesson) -> str:
     bounded = {Requirement(line).name.lower() for line in requirements if Requirement(line).specifier}
     requirements = [line for line in requirements if line.lower() not in bounded]
     files = {"Dockerfile": f"FROM {base}{_RECIPE}".encode(), "requirements.txt": "\n".join(requirements).encode()}
-    files |= _own_files()
+    files |= {f"package/{name}": content for name, content in own_files().items()}
     image = f"localhost/learn-grader:{hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:16]}"
     if unknown:
         warning = f"The lesson imports {', '.join(unknown)}, which no installed library provides."
@@ -57,13 +57,6 @@ def image_for(tool: Tool, lesson: Lesson) -> str:
                 "Behind a mirror, set LEARN_CONTAINER_BASE to a Debian image with Python 3.10 or later."
             )
     return image
-
-
-def _own_files() -> Files:
-    root = Path(ROOT)
-    paths = [root / "learn_grader.py", *(path for name in ("checks", "grader") for path in (root / name).rglob("*"))]
-    named = {path.relative_to(root).as_posix(): path for path in paths if path.is_file()}
-    return {f"package/{name}": path.read_bytes() for name, path in named.items() if "__pycache__" not in name}
 
 
 def _build(tool: Tool, image: str, files: Files) -> bool:

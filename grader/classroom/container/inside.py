@@ -12,12 +12,10 @@ import msgspec
 from checks.text import visible
 from grader.classroom import commands
 from grader.classroom.container.job import COURSE, UNCONTAINED, Job
-from grader.classroom.place import Place, Uncontained
+from grader.classroom.place import NOBODY, Place, Uncontained
 from grader.course.catalog import Course
 from grader.errors import LearnError
 from grader.storage import write_atomically
-
-_NOBODY = 65534
 
 
 def main() -> int:
@@ -49,7 +47,7 @@ def _grade(job: Job) -> bool:
     for name, content in job.inputs.items():
         write_atomically(Path(name), content)
     options = msgspec.convert(job.options, commands.Options, dec_hook=lambda kind, value: kind(value))
-    place = Place(job.tool, job.users_source, _NOBODY if job.as_other_user else None)
+    place = Place(job.tool, job.users_source, NOBODY if job.as_other_user else None)
     try:
         return commands.grade(Course(Path(COURSE)), job.lesson, Path(job.source), options, place)
     finally:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
 from grader.classroom.gradebook.typed import read_typed
@@ -40,10 +39,6 @@ class Assignment(Struct, frozen=True):
     added_rows: list[str]  # to grades.csv, by hand
 
 
-class _Version(Struct):
-    format: int
-
-
 def read_assignments(paths: Sequence[Path], for_canvas: bool) -> list[Assignment]:
     for place, path in enumerate(paths):
         _check_format(path)
@@ -58,11 +53,9 @@ def _check_format(path: Path) -> None:
         fault = f"has no {folder.RUN}" if path.is_dir() else "is not a folder" if path.exists() else "does not exist"
         raise LearnError(f"{path} {fault}. Name the folders that `learn grade` wrote, each as it was given to --out.")
     try:
-        version = msgspec.json.decode(run.read_bytes(), type=_Version).format
+        version = folder.format_of(path)
     except ValueError as error:
         raise LearnError(f"{run} is damaged, or was not written by `learn grade` ({error}).") from error
-    if version > folder.FORMAT:
-        raise LearnError(f"{path} was written by a newer version of learn. Update learn.")
     if version < 2:
         raise LearnError(f"{path} is of format {version}. Run `learn grade` into it once more, which upgrades it.")
     if not (path / folder.CLASS).exists():

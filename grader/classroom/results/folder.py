@@ -42,6 +42,14 @@ def held(out: Path) -> Iterator[None]:
         yield
 
 
+def format_of(out: Path) -> int:
+    """Refuses one that is too new. Raises ValueError if run.json is damaged."""
+    version = msgspec.json.decode((out / RUN).read_bytes(), type=_Versioned).format
+    if version > FORMAT:
+        raise LearnError(f"{out} was written by a newer version of learn. Update learn, or use another folder.")
+    return version
+
+
 def earlier_run(out: Path, lesson_id: str) -> Run | None:
     path = out / RUN
     if not path.exists():
@@ -50,8 +58,7 @@ def earlier_run(out: Path, lesson_id: str) -> Run | None:
             raise LearnError(f"{foreign} was not written by learn, and would be replaced. Choose another --out.")
         return None
     try:
-        if msgspec.json.decode(path.read_bytes(), type=_Versioned).format > FORMAT:
-            raise LearnError(f"{path} was written by a newer version of learn. Update learn, or choose another --out.")
+        format_of(out)
         run = msgspec.json.decode(path.read_bytes(), type=Run)
     except ValueError as error:
         raise LearnError(f"{path} is damaged ({error}). Remove it, and give the seed in {REPORT} as --seed.") from error

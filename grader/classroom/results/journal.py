@@ -8,7 +8,7 @@ from typing import BinaryIO, Literal
 
 import msgspec
 
-from grader.classroom.package import lesson_version
+from grader.classroom.package.files import lesson_version
 from grader.course.model import Lesson
 from grader.judge.cache import machine_state
 from grader.judge.libraries import LessonLibraries

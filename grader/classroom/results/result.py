@@ -1,6 +1,7 @@
 """What became of one student's submission. These types are stored, so they hold none of the engine's own."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from checks.cells import MARK
 from checks.text import visible
@@ -87,36 +88,31 @@ def manual_parts(lesson: Lesson) -> tuple[ManualPart, ...]:
 def graded(lesson: Lesson, student: Student, origin: Origin, report: Report, submission: Submission) -> StudentResult:
     to_fix, steps = report.feedback, sorted(set(lesson.step_of))
     written = {check.name: submission.prose.get(check.file, "") for _, check in lesson.manual_checks()}
+    result = StudentResult(
+        student=student,
+        origin=origin,
+        status="stopped",
+        max_score=report.max_score,
+        feedback=report_text(report),
+        place=to_fix.place if to_fix else None,
+        written=written,
+    )
     if to_fix and report.score is None:
-        return StudentResult(
-            student=student,
-            origin=origin,
-            status="stopped",
-            max_score=report.max_score,
-            diagnosis=to_fix.summary,
-            feedback=report_text(report),
-            place=to_fix.place,
-            written=written,
-        )
+        return replace(result, diagnosis=to_fix.summary)
     if report.passed:
         status = "passed"
     elif not report.score and to_fix and to_fix.status == "not_started":
         status = "not_started"
     else:
         status = "failed"
-    return StudentResult(
-        student=student,
-        origin=origin,
+    return replace(
+        result,
         status=status,
         score=report.score,
-        max_score=report.max_score,
         step_points={step: tidy(sum(check.score for check in report.checks if check.step == step)) for step in steps},
         passed_steps=tuple(filter(report.step_passed, steps)),
         diagnosis=(to_fix.diagnosis or "") if to_fix else "",
         mistake=_mistake(lesson, to_fix, submission) if to_fix else None,
-        feedback=report_text(report),
-        place=to_fix.place if to_fix else None,
-        written=written,
     )
 
 

@@ -12,6 +12,7 @@ from checks.text import visible
 from grader.classroom.engine import instructors_lesson, start_engine
 from grader.classroom.intake.listing import list_folder
 from grader.classroom.intake.unpacking import unpack
+from grader.classroom.place import NOBODY
 from grader.classroom.results.wording import GRADER_FAILED, NO_SCORE, advice
 from grader.course.found import Unusable
 from grader.errors import LearnError
@@ -21,7 +22,6 @@ from grader.storage import write_atomically
 
 SETTINGS = "learn-autograder.json"
 
-_NOBODY = 65534
 # The default formats would render a student's output as HTML.
 _DISPLAY = {
     "output_format": "text",
@@ -53,7 +53,7 @@ def main(root: Path, *, prove_only: bool) -> None:
     source, handed_in, results = root / "source", root / "submission", root / "results"
     settings = msgspec.json.decode((source / SETTINGS).read_bytes(), type=Settings)
     lesson = instructors_lesson(source / "course" / settings.lesson)
-    user = _NOBODY if sys.platform != "win32" and os.geteuid() == 0 else None
+    user = NOBODY if sys.platform != "win32" and os.geteuid() == 0 else None
     refusal = _uncontained if user is None else None
     engine = start_engine(lesson, settings.seed, [source, handed_in, results], user=user, refusal=refusal)
     gaps = engine.gaps

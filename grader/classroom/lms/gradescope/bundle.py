@@ -1,6 +1,7 @@
 """`learn gradescope`: the autograder's zip."""
 
 import posixpath
+import re
 import stat
 import zipfile
 from pathlib import Path
@@ -11,8 +12,8 @@ import msgspec
 from checks.observation import Files
 from grader.classroom.engine import instructors_lesson, start_engine
 from grader.classroom.lms.gradescope import autograder
-from grader.classroom.lms.gradescope.requirements import requirements_of
-from grader.classroom.package import engine_files, lesson_data, lesson_files
+from grader.classroom.package.files import lesson_data, lesson_files, own_files
+from grader.classroom.package.requirements import requirements_of
 from grader.classroom.seed import class_seed
 from grader.course.catalog import Course
 from grader.course.model import Lesson
@@ -20,6 +21,7 @@ from grader.errors import LearnError
 from grader.storage import replacing
 from grader.terminal.console import plain, say
 
+_RUNS_THERE = re.compile(r"(checks|grader)/(?!author/|student/|terminal/).*\.py")
 _SCRIPTS = {"setup.sh": "setup.sh", "run_autograder": "run_autograder.sh"}
 
 
@@ -53,7 +55,7 @@ def _contents(lesson: Lesson, seed: int, requirements: list[str]) -> Files:
     files["requirements.txt"] = "".join(f"{requirement}\n" for requirement in requirements).encode()
     files[autograder.SETTINGS] = msgspec.json.encode(autograder.Settings(1, lesson.id, seed))
     files["not-graded.json"] = msgspec.json.encode(autograder.not_graded())
-    files |= {f"package/{name}": content for name, content in engine_files().items()}
+    files |= {f"package/{name}": content for name, content in own_files().items() if _RUNS_THERE.fullmatch(name)}
     for name, content in lesson_files(lesson).items():
         path = posixpath.normpath(f"course/{lesson.id}/{name}")
         if not path.startswith("course/") or posixpath.isabs(name):

@@ -5,6 +5,7 @@ from pathlib import Path
 from checks.observation import Files
 from grader.course.lesson_files import DataFiles, checksum
 from grader.course.model import Lesson
+from grader.sandbox.start import ROOT
 
 
 def lesson_files(lesson: Lesson) -> Files:
@@ -27,10 +28,9 @@ def lesson_version(lesson: Lesson) -> Files:
     return lesson_files(lesson) | {name: b"%d %d" % (d.size, checksum(d)) for name, d in lesson_data(lesson).items()}
 
 
-def engine_files() -> Files:
-    """The code that grading runs, by path within the package."""
-    root = Path(__file__).resolve().parents[2]
-    paths = sorted(path for package in ("checks", "grader") for path in (root / package).rglob("*.py"))
-    named = {path.relative_to(root).as_posix(): path for path in paths}
-    unused = ("grader/author/", "grader/student/", "grader/terminal/")
-    return {name: path.read_bytes() for name, path in named.items() if not name.startswith(unused)}
+def own_files() -> Files:
+    """learn without its command line and its course, by path within the installation."""
+    root = Path(ROOT)
+    paths = [root / "learn_grader.py", *(path for name in ("checks", "grader") for path in (root / name).rglob("*"))]
+    named = {path.relative_to(root).as_posix(): path for path in sorted(paths) if path.is_file()}
+    return {name: path.read_bytes() for name, path in named.items() if "__pycache__" not in name}

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 import msgspec
 
 from checks.source import parse, tree_of
-from grader.classroom.package import lesson_files
+from grader.classroom.package.files import lesson_files
 from grader.course.model import Lesson
 
 _DISTRIBUTION = "learn-grader"

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from grader.classroom.deadline import deadline_from
 from grader.classroom.lms.canvas.gradebook import canvas_table
 from grader.classroom.lms.moodle.download import moodle_student
-from grader.classroom.results.edits import EditedFile
+from grader.classroom.results.edited_file import EditedFile
 from grader.classroom.results.grades import grades_table
 from grader.classroom.results.record import read_record, save_record
 from grader.classroom.results.settled import settle

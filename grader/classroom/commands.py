@@ -76,9 +76,9 @@ def grade(course: Course, name: str, source: Path, options: Options, place: Plac
             results, batch = _grade_batch(lesson, engine, origin, hand_ins, out)
             hand_ins.clear()
 
-            output = Output(out, lesson, earlier, results, origin, sheet)
+            output = Output(out, lesson, earlier, results, batch.code, origin, sheet)
             output.notes |= intake.notes
-            output.write(run, origin, len(batch.unchanged), batch.code)
+            output.write(run, origin, len(batch.unchanged))
     return all(result.status != GRADER_ERROR for result in results)
 
 
@@ -103,10 +103,8 @@ def _prepare(
     An option lasts until it is given again, so that a late batch gets the same deadline, column and scale.
     """
     people = tuple(read_roster(options.roster)) if options.roster else record.roster
-    earlier = [
-        result for result in record.results if result.student.layout != "roster" or result.student.person in people
-    ]
-    roster = Roster(people)
+    roster, listed = Roster(people), set(people)
+    earlier = [r for r in record.results if r.student.layout != "roster" or r.student.person in listed]
 
     def identified(student: Student) -> Student:
         return student if student.layout == "roster" else replace(student, person=roster.person_of(student))

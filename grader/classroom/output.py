@@ -13,23 +13,24 @@ from grader.classroom.lms.moodle.grades import fill
 from grader.classroom.lms.moodle.worksheet import Worksheet
 from grader.classroom.results import folder, summary
 from grader.classroom.results.adjustments import blank_sheet
-from grader.classroom.results.code import write_code
-from grader.classroom.results.edits import EditedFile
+from grader.classroom.results.code import hashes_of, write_code
+from grader.classroom.results.edited_file import EditedFile
 from grader.classroom.results.feedback import feedback_path, with_file_names, write_feedback
 from grader.classroom.results.grades import grades_table, with_typed_score
 from grader.classroom.results.mistakes import common_mistakes
 from grader.classroom.results.page import report_page
 from grader.classroom.results.record import ClassRecord, is_outdated, join, save_record
-from grader.classroom.results.result import Origin, StudentResult, max_score, missing
+from grader.classroom.results.result import Origin, StudentResult, max_score, missing, unscored
 from grader.classroom.results.settled import NO_TIME, NOT_ON_THE_ROSTER, ONLY_A_FLAG, TWICE, settle
-from grader.classroom.results.table import Table, last_written
-from grader.classroom.roster import absent_students
+from grader.classroom.results.table import Table
+from grader.classroom.roster import absent_students, can_tell_who_is_absent
 from grader.classroom.student import Person
 from grader.course.model import Lesson
 from grader.grading import nothing_to_grade
 from grader.storage import write_atomically
 
 _ABSENT = "Nothing was handed in."
+_PERHAPS_ABSENT = "No work has this name, but most is under names that are not on the roster, such as those of teams."
 _HEADINGS = {
     NO_TIME: "The source has no time for these, so --due does not apply",
     ONLY_A_FLAG: "Marked late, but with no time, so not penalised. Decide in adjustments.csv",
@@ -47,10 +48,14 @@ class Output:
         lesson: Lesson,
         earlier: ClassRecord,
         batch: Sequence[StudentResult],
+        code: dict[str, Files],
         origin: Origin,
         sheet: Worksheet | None,
     ) -> None:
-        self.out, self.lesson = out, lesson
+        """`code` is what was graded, by the key that its student has in the batch."""
+        self.out, self.lesson, self.code = out, lesson, code
+        self.code_before = {result.code_folder: result.code for result in earlier.results}
+        batch = [replace(result, code=hashes_of(code.get(result.student.key, {}))) for result in batch]
         results, self.notes, self.graded = join(earlier.results, batch)
         self.in_batch = {*self.graded, *(result.student.key for result in batch)}
         earlier.results.clear()  # Those that were replaced would double a large class's memory.
@@ -69,17 +74,11 @@ class Output:
             if r.score and not 0 <= r.score <= r.max_score and "score" in self.typed.get(r.student.key, ())
         ]
         self._add_canvas()
-        if sheet:
-            filled = fill(sheet, self.results, last_written(out / folder.MOODLE), earlier.moodle_grades)
-            self._add(folder.MOODLE, filled.table)
-            self.record = replace(self.record, moodle_grades=filled.given)
-            self.notes |= filled.notes
+        self._add_moodle(sheet)
 
-    def write(self, run: folder.Run, origin: Origin, unchanged: int, code: dict[str, Files]) -> None:
-        """`code` is what was graded, by the key that its student has in the batch."""
+    def write(self, run: folder.Run, origin: Origin, unchanged: int) -> None:
         out = self.out
-        graded = (result for result in self.results if result.student.key in self.graded)
-        write_code(out / folder.CODE, ((r, code.pop(self.graded[r.student.key], {})) for r in graded))
+        self._write_code()
         if self.record.manual and not os.path.lexists(out / folder.ADJUSTMENTS):
             write_atomically(out / folder.ADJUSTMENTS, blank_sheet(self.record.manual))
         save_record(out, self.record)
@@ -90,7 +89,7 @@ class Output:
         self.notes["Edited feedback that is out of date, kept as"] = write_feedback(
             out / folder.FEEDBACK, self.lesson, self.results
         )
-        written += write_feedback_zip(out, self.results, self.notes)
+        written += write_feedback_zip(out, self.results, self.mistakable, self.notes)
         self.notes["Left from an earlier run, and not updated"] = [
             name for name in (folder.CANVAS, folder.MOODLE) if out / name not in written and (out / name).exists()
         ]
@@ -103,6 +102,13 @@ class Output:
         summary.print_class(run, self.results, mistakes, unchanged)
         summary.print_notes(self.notes, [*written, out / folder.REPORT, out / folder.FEEDBACK])
 
+    def _write_code(self) -> None:
+        set_aside = self.notes[f"Files in {folder.CODE}/ that may have been edited, kept as"] = []
+        for result in self.results:
+            if result.student.key in self.graded:
+                files = self.code.pop(self.graded[result.student.key], {})
+                set_aside += write_code(self.out, result, files, self.code_before.get(result.code_folder, {}))
+
     def _with_the_absent(
         self, results: list[StudentResult], roster: Sequence[Person], origin: Origin
     ) -> list[StudentResult]:
@@ -112,10 +118,14 @@ class Output:
         files = {result.student.key: result.feedback_file for result in results}
         present = [result for result in results if result.student.layout != "roster"]
         report = nothing_to_grade(self.lesson, _ABSENT)
-        absent = absent_students([result.student for result in present], roster)
-        self.notes["On the roster, and handed in nothing"] = [student.name for student in absent]
+        students = [result.student for result in present]
+        absent, is_sure = absent_students(students, roster), can_tell_who_is_absent(students)
+        self.notes["On the roster, and handed in nothing"] = [student.name for student in absent if is_sure]
         for student in absent:
-            result = missing(self.lesson, student, origin, report, _ABSENT)
+            if is_sure:
+                result = missing(self.lesson, student, origin, report, _ABSENT)
+            else:
+                result = unscored(self.lesson, student, origin, "ambiguous", _PERHAPS_ABSENT)
             present.append(replace(result, feedback_file=files.get(student.key, "")))
         return with_file_names(sorted(present, key=lambda result: result.student.order))
 
@@ -134,8 +144,9 @@ class Output:
         for position, stored in enumerate(self.record.results):
             if is_outdated(stored, origin, most):
                 result = self.results[position]
-                self.results[position] = replace(result, remarks=(*result.remarks, "outdated"))
                 heading = f"Graded before the lesson or the seed changed, so grade {result.origin.source} again"
+                remarks, needs = (*result.remarks, "outdated"), (*result.needs, heading)
+                self.results[position] = replace(result, remarks=remarks, needs=needs)
                 self.notes.setdefault(heading, []).append(result.student.name)
 
     def _without_removed(self, results: list[StudentResult], grades: EditedFile) -> list[StudentResult]:
@@ -160,6 +171,14 @@ class Output:
             self._add(folder.CANVAS, canvas_table(self.results, assignment, self.record.canvas_points))
         if any(student.layout == "Canvas" for student in students):
             self.notes["No Canvas id, so not for import"] = [s.name for s in students if not has_canvas_id(s)]
+
+    def _add_moodle(self, sheet: Worksheet | None) -> None:
+        path, self.mistakable = self.out / folder.MOODLE, set[str]()
+        if filled := fill(path, sheet, self.results, self.record.moodle_grades):
+            self._add(folder.MOODLE, filled.table)
+            self.record = replace(self.record, moodle_grades=filled.given)
+            self.notes |= filled.notes
+            self.mistakable = filled.mistakable
 
     def _add(self, name: str, table: Table) -> None:
         self.files.append(EditedFile(self.out / name, table))

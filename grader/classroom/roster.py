@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.classroom.intake.listing import one_line
-from grader.classroom.names import Directory, folded_words
+from grader.classroom.names import Directory, folded_words, is_same_name
 from grader.classroom.spreadsheet import read_sheet
 from grader.classroom.student import Person, Student
 from grader.errors import LearnError
@@ -56,6 +56,17 @@ def absent_students(students: Sequence[Student], people: Sequence[Person]) -> li
     """They stand for the people who are none of these students."""
     present = {student.person.key for student in students if student.person}
     return [Student("roster", person.key, person.name, person=person) for person in people if person.key not in present]
+
+
+def can_tell_who_is_absent(students: Sequence[Student]) -> bool:
+    """Not if most work is under names that are nobody's, as a team's or an anonymous download's are."""
+
+    def is_a_persons(student: Student) -> bool:
+        # Canvas gives a group's work the group's name, and the id of one member.
+        person = student.person
+        return person is not None and (student.layout != "Canvas" or is_same_name(student.name, person.name))
+
+    return 2 * sum(map(is_a_persons, students)) >= len(students)
 
 
 class Roster:

@@ -19,7 +19,7 @@ from grader.classroom.lms.moodle.download import moodle_student
 from grader.classroom.lms.moodle.grades import GRADE, Given, worksheet_table
 from grader.classroom.lms.moodle.worksheet import Worksheet
 from grader.classroom.results import folder
-from grader.classroom.results.edits import owners, read_again
+from grader.classroom.results.edited_file import owners, read_again
 from grader.classroom.results.feedback import feedback_path
 from grader.classroom.results.grades import grades_table
 from grader.classroom.results.record import ClassRecord, save_record

@@ -2,12 +2,19 @@
 
 import json
 import shutil
+from datetime import datetime
 
+import pytest
 from batches import notebook
 from classes import LESSON, RIGHT, SQUARES, columns, doubling_course, feedback, grade, said
 from support import ROOT, learn, write
 
+from grader.classroom.results.adjustments import read_adjustments
+from grader.classroom.results.record import join
+from grader.classroom.results.result import ManualPart, Origin, StudentResult
 from grader.classroom.spreadsheet import number_in
+from grader.classroom.student import Student
+from grader.errors import LearnError
 
 WRITTEN = LESSON.replace("mistakes:", "      - {manual: Why it doubles, title: Essay, points: 2}\nmistakes:")
 CLASS = {"Élève Un/work.py": RIGHT, "student-b/work.py": SQUARES, "student-c/work.py": RIGHT}
@@ -91,6 +98,48 @@ def test_the_roster_shows_who_is_absent_and_joins_sources(tmp_path):
     ]
     imported = (tmp_path / "out/canvas.csv").read_text()
     assert all(f",{id},,{score}" in imported for id, score in [(11, 3), (12, 3), (13, 0)])
+
+
+def test_a_teammate_is_not_taken_for_absent(tmp_path):
+    write(tmp_path, {"roster.csv": 'Student,ID,Section\n"A, Student",11,x\n"B, Student",12,x\n'})
+    grade(tmp_path, write(tmp_path / "class", {"redteam_11_901_work.py": RIGHT}), "--roster", "roster.csv")
+    assert sorted(columns(tmp_path, "student", "score", "status")) == [
+        ("A, Student", "3", "passed"),
+        ("B, Student", "", "ambiguous"),
+    ]
+    assert ",12," not in (tmp_path / "out/canvas.csv").read_text()
+
+
+def test_of_two_submissions_a_decision_reaches_both_and_canvas_gets_the_higher(tmp_path):
+    files = {"roster.csv": "name,id,canvas id\nStudent A,s1,11\n", "class/Student A.py": SQUARES, "class/s1.py": RIGHT}
+    write(tmp_path, files)
+    grade(tmp_path, "class", "--roster", "roster.csv")
+    write(tmp_path, {"out/adjustments.csv": "student,extra\nStudent A,1\n"})
+    grade(tmp_path, "class")
+    assert columns(tmp_path, "score") == [("4",), ("1",)]
+    assert (tmp_path / "out/canvas.csv").read_text().splitlines()[1:] == ["Student A,11,,4"]
+
+
+def test_labels_that_are_equal_only_as_numbers_are_different_checks(tmp_path):
+    def marks(text, *names):
+        path = write(tmp_path, {"adjustments.csv": text}) / "adjustments.csv"
+        parts = [ManualPart(name, "", 5, 1) for name in names]
+        return read_adjustments(path, [Student("plain", "a", "a")], parts)["plain:a"].marks
+
+    assert marks("student,1.1,1.10\na,,2\n", "1.1", "1.10") == {"1.10": 2}
+    assert marks("student;1,1\na;2\n", "1.10") == {"1.10": 2}
+    with pytest.raises(LearnError, match="Two columns are both `1.1`"):
+        marks("student,1.1,1.1\na,,2\n", "1.1", "1.10")
+
+
+def test_a_time_is_kept_only_for_the_work_that_it_was_given_with():
+    def result(code, submitted=None):
+        student = Student("Moodle", "1 a", "a", "1", submitted=submitted)
+        return StudentResult(student=student, origin=Origin("a.zip", 1, ""), status="failed", max_score=3, code=code)
+
+    first = result({"work.py": "1"}, datetime(2027, 1, 1))
+    times = [join([first], [result({"work.py": code})])[0][0].student.submitted for code in "12"]
+    assert times == [datetime(2027, 1, 1), None]
 
 
 def test_lateness_is_never_guessed(tmp_path):

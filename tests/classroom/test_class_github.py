@@ -44,8 +44,8 @@ def clones(*paths, **remotes):
     return files
 
 
-def git(folder, *arguments):
-    dates = {"GIT_AUTHOR_DATE": "2020-01-01T00:00:00Z", "GIT_COMMITTER_DATE": "2024-03-01T23:30:00+01:00"}
+def git(folder, *arguments, at="2024-03-01T23:30:00+01:00"):
+    dates = {"GIT_AUTHOR_DATE": "2020-01-01T00:00:00Z", "GIT_COMMITTER_DATE": at}
     env = {"PATH": os.environ["PATH"], "GIT_CONFIG_GLOBAL": os.devnull, **dates}
     who = ["-c", "user.name=student-a", "-c", "user.email=student-a@example.com"]
     subprocess.run(["git", *who, *map(str, arguments)], cwd=folder, env=env, check=True, capture_output=True)
@@ -122,6 +122,16 @@ promisor = true
     assert not ran.exists()
     monkeypatch.setenv("PATH", str(tmp_path / "nowhere"))
     assert {student.submitted for student in students(source, lesson)} == {None}
+
+
+@needs_git
+def test_only_a_commit_that_changes_the_work_gives_the_time(tmp_path, lesson):
+    changes = {"a": {".github/workflows/check.yml": "on: push", "README.md": "Read this"}, "b": {"lib/helper.py": ""}}
+    for name, files in changes.items():
+        folder = write(repository(tmp_path / "hw" / f"hw-{name}"), files)
+        git(folder, "add", ".")
+        git(folder, "commit", "-m", "Later", at="2024-03-09T00:00:00Z")
+    assert [student.submitted.day for student in students(tmp_path / "hw", lesson)] == [1, 9]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment")

@@ -7,7 +7,7 @@ from classes import RIGHT, SQUARES, download, edit, grade, said, table
 from support import learn, write
 
 from grader.classroom.results import folder
-from grader.classroom.results.edits import EditedFile
+from grader.classroom.results.edited_file import EditedFile
 from grader.classroom.results.grades import grades_table
 from grader.classroom.results.record import ClassRecord, save_record
 from grader.classroom.results.result import Mistake, Origin, StudentResult

@@ -68,7 +68,8 @@ def test_only_the_grades_and_empty_comments_of_the_downloads_students_change(tmp
     assert "comment that the worksheet already had: José Doe" in said(done)
     assert "Not in the worksheet: Mary Major" in done.stdout
     edit(tmp_path / "out" / "feedback" / "José Doe_11.txt", "points", "points. Neat")
-    assert "not updated: moodle.csv" in grade(tmp_path, "download.zip").stdout
+    grade(tmp_path, "download.zip")
+    assert table(tmp_path / "out" / "moodle.csv") == wanted
     sent = feedback_zip(tmp_path)
     assert len(sent) == 4 and ". Roe_12_assignsubmission_file_/feedback.txt" in sent
     assert "points. Neat" in sent["José Doe_11_assignsubmission_file_/feedback.txt"]
@@ -124,7 +125,8 @@ def test_a_teams_grade_goes_to_its_members_and_not_to_the_participant_with_its_n
     done = filled(tmp_path, teams, worksheet(*((n, f"S {n}", g, "") for n, g in enumerate(groups, 1)), header=header))
     assert moodle_grades(tmp_path) == ["0.00", "100.00", "100.00", "100.00", "", "", ""]
     assert "two groups fit the name: AB, AB" in said(done)
-    assert "Team A_1_assignsubmission_file_/feedback.txt" in feedback_zip(tmp_path)
+    assert not feedback_zip(tmp_path)  # Each team's number is the id of someone who may not be in it.
+    assert "for someone else's: AB, AB, Ramp;D 2, Team A" in said(done)
     assert "not in moodle-feedback.zip: Default group" in said(done)
 
 
@@ -176,6 +178,19 @@ def test_edits_and_earlier_rows_outlive_a_late_batch_with_its_own_sheet(tmp_path
     assert moodle_grades(tmp_path) == ["55", "50.00", "100.00"]
     assert table(tmp_path / "out" / "moodle.csv")[1][-1].startswith("Nearly")
     assert "typed into moodle.csv: Ann Grade 55 (otherwise 0.00)" in said(done)
+
+
+def test_the_sheet_is_kept_up_to_date_by_runs_that_are_not_given_it(tmp_path):
+    teams = {"Red_71": SQUARES, "Blue_72": SQUARES}
+    sheet = worksheet((1, "Ann", "Red", ""), (2, "Bo", "Blue", ""))
+    filled(tmp_path, teams, sheet)
+    assert "Red_71_assignsubmission_file_/feedback.txt" in feedback_zip(tmp_path)
+    for score, wanted in ("1.5", "50.00"), ("3", "100.00"):
+        write(tmp_path, {"out/adjustments.csv": f"student,score\nRed,{score}\n"})
+        grade(tmp_path, "download.zip")
+        assert moodle_grades(tmp_path) == [wanted, "0.00"]
+    filled(tmp_path, teams, sheet.replace("Red,,", "Red,0.00,"))  # Only the first was uploaded.
+    assert moodle_grades(tmp_path) == ["100.00", "0.00"]
 
 
 def test_online_text_is_neither_a_zero_nor_a_formula(tmp_path):

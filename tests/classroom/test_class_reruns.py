@@ -22,9 +22,15 @@ from classes import (
 )
 from support import ROOT, write
 
+from grader.classroom.gradebook.typed import read_typed
+from grader.classroom.results.edited_file import EditedFile
+from grader.classroom.results.table import Table, last_written
+from grader.errors import LearnError
+
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment")
 
 CLASS = {"ann_11_901_work.py": RIGHT, "bo_12_902_work.py": SQUARES}
+LABELS = {name: name for name in ("student", "score", "status")}
 
 
 def canvas(tmp_path):
@@ -72,6 +78,7 @@ def test_earlier_students_are_marked_until_they_are_graded_on_the_same_terms(tmp
     done = grade(tmp_path, "late", "--seed", "6" if change == "seed" else "5")
     assert "so grade first again: ann" in said(done)
     assert [(student[2], student[4]) for student in report(tmp_path)["students"]] == [(3, ["outdated"]), (3, [])]
+    assert report(tmp_path)["students"][0][8] == ["Graded before the lesson or the seed changed, so grade first again"]
     assert "again" not in said(grade(tmp_path, "first"))
 
 
@@ -92,6 +99,7 @@ def test_a_typed_score_outlives_regrades_and_reaches_the_import_file(tmp_path, g
     assert columns(tmp_path, "score") == [("excused",), ("3",)]
     assert canvas(tmp_path)[1:] == [["bo", "12", "", "3"]]
     assert report(tmp_path)["students"][1][2:5] == [3, "failed", ["set by hand"]]
+    assert "has set your total to 3 of 3 points" in feedback(tmp_path, "bo")
     assert "ann score excused (otherwise 3), bo score 3 (otherwise 0)" in said(done)
 
     edit(tmp_path / "out" / "grades.csv", "bo,12,,3,", "bo,12,,0,")
@@ -208,11 +216,57 @@ def test_team_grades_that_format_1_gave_to_the_wrong_people_are_put_right(format
     assert [row[-1][:6] for row in rows] == ["<pre>0", "<pre>3", "See me", "<pre>3"]
 
 
-def test_an_earlier_upload_never_replaces_a_later_one(tmp_path):
-    first = write(tmp_path / "first", CLASS)
-    for source in first, write(tmp_path / "late", {"bo_LATE_12_950_work-1.py": RIGHT}), first:
+def test_an_earlier_hand_in_never_replaces_a_later_one(tmp_path):
+    first = write(tmp_path / "first", CLASS | {"cy/work.py": SQUARES})
+    late = write(tmp_path / "late", {"bo_LATE_12_950_work-1.py": RIGHT, "cy/work.py": RIGHT})
+    for source in first, late, "first":
         grade(tmp_path, source)
-    assert columns(tmp_path, "student", "status") == [("ann", "passed"), ("bo", "passed")]
+    assert columns(tmp_path, "student", "status") == [("ann", "passed"), ("bo", "passed"), ("cy", "passed")]
+    assert (tmp_path / "out/code/cy/work.py").read_text() == RIGHT
+    assert not (tmp_path / "out/code-edited").exists()
+
+
+def test_what_a_person_changed_in_code_or_feedback_is_not_lost(tmp_path, graded):
+    write(tmp_path / "out/code/bo_12", {"work.py": f"{SQUARES}# Nearly\n", "try.py": "import work", "notes.txt": "x"})
+    edit(tmp_path / "out/grades.csv", "bo,12,,0,", "bo,12,,2,")
+    edit(tmp_path / "out/feedback/bo_12.txt", "0 of 3 points", "2 of 3 points, for the method")
+    assert "code-edited/bo_12/" in said(grade(tmp_path, "download.zip"))
+    kept = sorted(path.read_text() for path in (tmp_path / "out/code-edited/bo_12").iterdir())
+    assert kept == [f"{SQUARES}# Nearly\n", "import work"]
+    assert sorted(path.read_text() for path in (tmp_path / "out/code/bo_12").iterdir()) == [SQUARES, "x"]
+    assert "for the method" in feedback(tmp_path, "bo")
+
+
+def written(path, **cells):
+    """Each row is a score, and perhaps a status."""
+    rows = {name: dict(zip(LABELS, (name, *f"{own} ".split(" ")), strict=False)) for name, own in cells.items()}
+    EditedFile(path, Table(LABELS, rows, ("student",), "student")).write()
+    return path.read_text()
+
+
+def test_a_file_that_was_left_open_and_saved_after_a_run_does_not_bring_its_scores_back(tmp_path):
+    path = tmp_path / "grades.csv"
+    left_open = written(path, a="0 failed", b="1 failed", c="1 failed")
+    written(path, a="2 failed", b="2 failed", c="1 failed")
+    now = {"a": "3 passed", "b": "2 failed", "c": "1 failed"}
+    written(path, **now)
+    path.write_text(left_open.replace("c,1", "c,1.5"))
+    assert read_typed(path, lambda _: last_written(path)).cells == {"c": {"score": "1.5"}}
+    assert written(path, **now).split()[1:] == ["a,3,passed", "b,2,failed", "c,1.5,failed"]
+    edit(path, "b,2", "b,1")  # The rest of the file is new, so this old score is meant.
+    assert read_typed(path, lambda _: last_written(path)).cells["b"] == {"score": "1"}
+    assert "b,1,failed" in written(path, **now)
+
+
+def test_old_scores_that_could_be_either_typed_or_left_over_are_refused(tmp_path):
+    path = tmp_path / "canvas.csv"
+    left_open = written(path, a="0", b="1")
+    written(path, a="3", b="1")
+    path.write_text(left_open)
+    with pytest.raises(LearnError, match="scores from an earlier run, for a\\."):
+        written(path, a="3", b="1")
+    edit(path, "a,0,\n", "")
+    assert "a,3," in written(path, a="3", b="1")
 
 
 def test_a_year_in_a_name_is_no_user_id_and_a_browsers_copy_is_a_rival(tmp_path):

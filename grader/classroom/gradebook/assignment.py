@@ -8,9 +8,9 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.classroom.gradebook.typed import read_typed
-from grader.classroom.lms.canvas.gradebook import canvas_id, canvas_table
+from grader.classroom.lms.canvas.gradebook import canvas_cell, canvas_id, canvas_table
 from grader.classroom.results import folder
-from grader.classroom.results.grades import grades_table, points_cell, with_typed_score
+from grader.classroom.results.grades import grades_table, with_typed_score
 from grader.classroom.results.record import read_record
 from grader.classroom.results.result import StudentResult
 from grader.classroom.results.settled import settle
@@ -37,6 +37,7 @@ class Assignment(Struct, frozen=True):
     max_score: float  # for a student who is absent
     canvas_title: str
     added_rows: list[str]  # to grades.csv, by hand
+    is_mixed: bool  # whether some were graded on another version of the lesson, or with another seed
 
 
 def read_assignments(paths: Sequence[Path], for_canvas: bool) -> list[Assignment]:
@@ -94,7 +95,8 @@ def _read(name: str, path: Path, for_canvas: bool) -> Assignment:
     ]
     usual = Counter(result.max_score for result in results).most_common(1)
     added = [row.get("student", "") or "a row with no name" for row in typed.added_rows]
-    return Assignment(name, path, grades, usual[0][0] if usual else 0, title, added)
+    terms = {(r.origin.seed, r.origin.lesson_digest) for r in results if r.origin.lesson_digest}
+    return Assignment(name, path, grades, usual[0][0] if usual else 0, title, added, len(terms) > 1)
 
 
 def _canvas_column(
@@ -106,9 +108,7 @@ def _canvas_column(
         lambda done: canvas_table([r for r in results if canvas_id(r.student) not in done], title, points),
     )
     by_hand = {id: cells["score"].strip() for id, cells in typed.cells.items() if "score" in cells}
-    cells = [
-        by_hand.get(canvas_id(r.student), points_cell(r.score if points is None else r.scaled(points))) for r in results
-    ]
+    cells = [by_hand.get(canvas_id(result.student), canvas_cell(result, points)) for result in results]
     return typed.labels.get("score", title), cells
 
 

@@ -78,7 +78,8 @@ def _gaps(assignments: Sequence[Assignment], members: Sequence[Member]) -> dict[
     def whose(place: int, holds: Callable[[Grade | None], bool]) -> list[str]:
         return [member.name for member in members if holds(member.grades[place])]
 
-    notes = {}
+    mixed = [assignment.name for assignment in assignments if assignment.is_mixed]
+    notes = {"Partly graded before the lesson or the seed changed (each report says whom to grade again)": mixed}
     for place, assignment in enumerate(assignments):
         name = assignment.name
         notes[f"Absent from {name}, which counts as 0"] = whose(place, lambda grade: not grade)

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.classroom.results.edits import EditedFile, read_again
+from grader.classroom.results.edited_file import EditedFile, read_again
 from grader.classroom.results.table import Row, Table, if_untouched, last_written, record_table
 from grader.classroom.spreadsheet import csv_bytes
 from grader.errors import LearnError
@@ -57,5 +57,6 @@ def _take_out_untouched(copy: Path, before: Table, labels: Row) -> set[str]:
     owners = {line: key for line, cells in sheet.rows.items() if (key := keys.pop(tuple(cells[:width]), None))}
     untouched = set(owners.values())
     copy.write_bytes(csv_bytes([sheet.header, *(cells for line, cells in sheet.rows.items() if line not in owners)]))
-    record_table(copy, replace(before, rows={key: row for key, row in before.rows.items() if key not in untouched}))
+    rows = {key: row for key, row in before.rows.items() if key not in untouched}
+    record_table(copy, replace(before, rows=rows, earlier=list(filter(untouched.isdisjoint, before.earlier))))
     return untouched

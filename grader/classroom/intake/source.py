@@ -33,7 +33,7 @@ def read_source(entries: list[Found], lesson: Lesson, source: Path, earlier: git
     unsure: list[str] = []
     outer = source.resolve().name if source.is_dir() else source.stem
     if layout == "plain" and (classroom := github.find_classroom(top, outer, lesson.id, earlier)):
-        level, hand_ins = classroom.level, github.take_hand_ins(classroom)
+        level, hand_ins = classroom.level, github.take_hand_ins(classroom, lesson)
         unsure = [] if classroom.is_sure else [hand_in.student.name for hand_in in hand_ins]
     elif layout == "Canvas":
         hand_ins, doubts = canvas.take_hand_ins(level, lesson_names)

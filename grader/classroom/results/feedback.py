@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from pathvalidate import FileNameSanitizer
 
 from grader.classroom.results.result import StudentResult
+from grader.classroom.results.wording import without_typed_total
 from grader.classroom.student import Student
 from grader.course.model import Lesson
 from grader.storage import write_atomically
@@ -34,7 +35,7 @@ def with_file_names(results: Sequence[StudentResult]) -> list[StudentResult]:
     for result in results:
         if stem := stems.get(result.student.key):
             if wanted[_folded(f"{stem}.txt")] > 1 or _folded(f"{stem}.txt") in taken:
-                stem += "~" + _hash(result.student.key.encode())
+                stem += "~" + short_hash(result.student.key.encode())
             result = replace(result, feedback_file=f"{stem}.txt")
         named.append(result)
     return named
@@ -52,14 +53,17 @@ def write_feedback(folder: Path, lesson: Lesson, results: Sequence[StudentResult
         if result.feedback is None:
             continue
         path = feedback_path(folder, result.feedback_file)
-        text = f"{lesson.id}  {lesson.spec.title}\n{result.student.shown_name}\n\n{result.feedback}\n".encode()
+        heading = f"{lesson.id}  {lesson.spec.title}\n{result.student.shown_name}\n\n"
+        text = f"{heading}{result.feedback}\n".encode()
         seal = _seal(path.name, text)
         if path.exists():
             old = path.read_bytes()
             if seal.strip() in old:
                 continue  # The verdict stands, and so does whatever the instructor has added to it.
             if not _is_ours(path.name, old):
-                kept.append(f"{path.stem}.edited-{_hash(old)}.txt")
+                if _seal(path.name, f"{heading}{without_typed_total(result.feedback)}\n".encode()).strip() in old:
+                    continue  # They typed a score and wrote to the student, in one sitting.
+                kept.append(f"{path.stem}.edited-{short_hash(old)}.txt")
                 path.replace(folder / kept[-1])
         # Without the mark, a browser or an LMS guesses the encoding. It is no part of what is sealed.
         write_atomically(path, (b"" if text.isascii() else BOM_UTF8) + text + seal)
@@ -83,7 +87,7 @@ def _stem(student: Student) -> str:
 
 
 def _seal(name: str, text: bytes) -> bytes:
-    return _SEAL + _hash(os.fsencode(unicodedata.normalize("NFC", name)) + text).encode() + b"\n"
+    return _SEAL + short_hash(os.fsencode(unicodedata.normalize("NFC", name)) + text).encode() + b"\n"
 
 
 def _is_ours(name: str, content: bytes) -> bool:
@@ -92,7 +96,7 @@ def _is_ours(name: str, content: bytes) -> bool:
     return content == text + _seal(name, text)
 
 
-def _hash(data: bytes) -> str:
+def short_hash(data: bytes) -> str:
     return blake2b(data, digest_size=6).hexdigest()
 
 

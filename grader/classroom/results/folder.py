@@ -12,7 +12,7 @@ from grader.storage import write_atomically
 FORMAT = 3
 RUN, JOURNAL, CLASS, FEEDBACK = "run.json", ".journal.jsonl", ".class.json", "feedback"
 GRADES, REPORT, CANVAS, MOODLE = "grades.csv", "report.html", "canvas.csv", "moodle.csv"
-CODE, ADJUSTMENTS = "code", "adjustments.csv"
+CODE, EDITED_CODE, ADJUSTMENTS = "code", "code-edited", "adjustments.csv"
 
 
 class _Versioned(msgspec.Struct):

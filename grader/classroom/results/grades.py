@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from grader.classroom.results.result import SET_BY_HAND, StudentResult
 from grader.classroom.results.table import Row, Table
+from grader.classroom.results.wording import with_typed_total
 from grader.classroom.spreadsheet import inert, number_in
 from grader.classroom.student import Person
 from grader.judge.report import tidy
@@ -35,7 +36,8 @@ def with_typed_score(result: StudentResult, typed: Row) -> StudentResult:
             diagnosis=f"The score in grades.csv is {typed['score']!r}, not a number.",
             remarks=remarks,
         )
-    return replace(result, score=tidy(score), needs=(), remarks=remarks)
+    feedback = result.feedback and with_typed_total(result.feedback, tidy(score), result.max_score)
+    return replace(result, score=tidy(score), feedback=feedback, needs=(), remarks=remarks)
 
 
 def points_cell(points: float | None) -> str:

@@ -1,7 +1,7 @@
 """Everyone who has been graded into a results folder, so that a later batch adds to the class."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import msgspec
 from msgspec import Struct
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from grader.classroom.deadline import Deadline
 from grader.classroom.results import folder
-from grader.classroom.results.feedback import with_file_names
+from grader.classroom.results.feedback import short_hash, with_file_names
 from grader.classroom.results.result import ManualPart, Origin, StudentResult
 from grader.classroom.student import Person
 from grader.errors import LearnError
@@ -56,20 +56,17 @@ def join(
         if not (old := others.pop(new.student.key, None)):
             results.append(new)
             taken[own_key] = own_key
-        elif new.student.is_earlier_than(old.student):
+        elif new.student.is_earlier_than(old.student) or _was_replaced(new, old):
             results.append(old)
             superseded.append(new.student.name)
         elif new.status in ("missing", "unreadable") and old.status in ("passed", "failed"):
             results.append(old)
             spared.append(f"{new.student.name} ({new.diagnosis})")
         else:
-            student = replace(new.student, email=new.student.email or old.student.email)
-            if student.submitted is None and new.origin.source == old.origin.source:  # Moodle's, without its worksheet
-                student = replace(student, submitted=old.student.submitted)
-            results.append(replace(new, student=student, feedback_file=old.feedback_file))
-            taken[student.key] = own_key
+            results.append(_in_place_of(old, new))
+            taken[new.student.key] = own_key
             if old.score is not None and old.student.layout != "roster" and new.score != old.score:
-                changed.append(f"{student.name} {old.score:g} to {'blank' if new.score is None else new.score}")
+                changed.append(f"{new.student.name} {old.score:g} to {'blank' if new.score is None else new.score}")
     notes = {
         "Scores that changed": changed,
         "Nothing to grade this time, so the earlier result stands": spared,
@@ -79,6 +76,25 @@ def join(
         ],
     }
     return with_file_names(sorted([*results, *others.values()], key=lambda result: result.student.order)), notes, taken
+
+
+def _in_place_of(old: StudentResult, new: StudentResult) -> StudentResult:
+    student = replace(new.student, email=new.student.email or old.student.email)
+    is_same_source, is_same_work = new.origin.source == old.origin.source, old.code in ({}, new.code)
+    if student.submitted is None and is_same_source and is_same_work:  # Moodle's, without its worksheet
+        student = replace(student, submitted=old.student.submitted)
+    replaced = old.replaced if is_same_source or old.code == new.code else (*old.replaced, _mark(old))
+    return replace(new, student=student, feedback_file=old.feedback_file, replaced=replaced)
+
+
+def _was_replaced(new: StudentResult, old: StudentResult) -> bool:
+    """Grading the first source again must not undo a late batch, even where neither has times."""
+    return bool(old.replaced) and new.origin.source != old.origin.source and _mark(new) in old.replaced
+
+
+def _mark(result: StudentResult) -> str:
+    """The same for the same work from a source of the same name, by whatever path that is given."""
+    return short_hash(msgspec.json.encode([PureWindowsPath(result.origin.source).name, sorted(result.code.items())]))
 
 
 def _as_the_same_student(new: StudentResult, others: dict[str, StudentResult], key: str) -> StudentResult:

@@ -59,6 +59,8 @@ class StudentResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
     feedback_file: str = ""
     place: tuple[str, int] | None = None  # the faulty line, in the student's folder under code/
     written: dict[str, str] = {}  # by the name of each manual check, what there is to read for it
+    code: dict[str, str] = {}  # the hash of each file that was graded
+    replaced: tuple[str, ...] = ()  # the marks of their hand-ins from other sources, which this one came after
     # What a person's decisions and the deadline add. These are worked out on each run, and never stored.
     marks: dict[str, float] = {}  # by the name of the manual check
     remarks: tuple[str, ...] = ()  # a few words each, such as "2 days late" or "set by hand"

@@ -24,6 +24,7 @@ class Table(Struct, frozen=True):
     called: str = ""  # the column by which a message names a row
     typed: dict[str, Row] = {}  # the cells that a person has set
     typed_labels: Row = {}
+    earlier: list[dict[str, Row]] = []  # for each version before this, newest first, the cells that were otherwise
     digest: str = ""  # of the file as it was written, unless it had rows that a person added
 
 

@@ -6,6 +6,15 @@ from grader.judge.report import Feedback, Report, tidy
 
 GRADER_FAILED = "Not graded: the grader failed, which is not your fault. This is not a zero. Tell your instructor."
 NO_SCORE = "No score yet: your work could not run in full on the grading machine. This is not a zero."
+_TYPED_TOTAL = "Your instructor has set your total to"
+
+
+def with_typed_total(feedback: str, score: float, most: float) -> str:
+    return f"{_TYPED_TOTAL} {score} of {most} points. That replaces the total below.\n\n{feedback}"
+
+
+def without_typed_total(feedback: str) -> str:
+    return feedback.partition("\n\n")[2] if feedback.startswith(_TYPED_TOTAL) else feedback
 
 
 def advice(to_fix: Feedback) -> str:

@@ -20,13 +20,19 @@ def has_canvas_id(student: Student) -> bool:
     return bool(canvas_id(student))
 
 
+def canvas_cell(result: StudentResult, points: float | None) -> str:
+    return points_cell(result.score if points is None else result.scaled(points))
+
+
 def canvas_table(results: Sequence[StudentResult], assignment: str, points: float | None) -> Table:
     """Canvas takes a blank as an order to erase a grade, so students without a score are left out."""
-    rows = {}
+    best: dict[str, StudentResult] = {}  # Of one person's two, the higher counts, as in the gradebook.
     for result in results:
-        student = result.student
-        if result.score is not None and (id := canvas_id(student)):
-            score = points_cell(result.score if points is None else result.scaled(points))
-            rows[id] = {"student": inert(student.shown_name), "id": inert(id), "section": "", "score": score}
+        if result.score is not None and (id := canvas_id(result.student)):
+            best[id] = max(best.get(id, result), result, key=lambda own: own.score or 0)
+    rows = {
+        id: {"student": inert(r.student.shown_name), "id": inert(id), "section": "", "score": canvas_cell(r, points)}
+        for id, r in best.items()
+    }
     labels = {"student": "Student", "id": "ID", "section": "Section", "score": assignment}
     return Table(labels, rows, identifying=("id", "student"), called="student")

@@ -13,6 +13,7 @@ from grader.classroom.intake.level import Level, inside, is_folder, top_level
 from grader.classroom.intake.listing import Clone
 from grader.classroom.lms.github.repository import last_commit_time, remote_names
 from grader.classroom.student import HandIn, Student
+from grader.course.model import Lesson
 
 Earlier = Callable[[], Iterable[Student]]  # who is already in the results, read only if it is needed
 
@@ -52,7 +53,7 @@ def find_classroom(level: Level, outer: str, lesson_id: str, earlier: Earlier) -
         level, outer = top_level(inside(level[folders[0]])), folders[0]
 
 
-def take_hand_ins(classroom: Classroom) -> list[HandIn]:
+def take_hand_ins(classroom: Classroom, lesson: Lesson) -> list[HandIn]:
     """A folder that has lost its .git is still that student's."""
     level, prefix = classroom.level, classroom.prefix
     hand_ins: dict[str, HandIn] = {}
@@ -60,7 +61,7 @@ def take_hand_ins(classroom: Classroom) -> list[HandIn]:
         handle = name.lower()  # GitHub ignores case.
         if is_folder(level[name]) and handle.startswith(prefix) and handle != prefix and handle not in hand_ins:
             clone = _clone(level, name)
-            submitted = last_commit_time(clone) if clone else None
+            submitted = last_commit_time(clone, lesson) if clone else None
             student = Student("GitHub", handle, name[len(prefix) :], submitted=submitted)
             hand_ins[handle] = HandIn(student, tuple(inside(level.pop(name))))
     return list(hand_ins.values())

@@ -5,10 +5,12 @@ import re
 import shutil
 import subprocess
 import tempfile
+from contextlib import suppress
 from datetime import datetime, timezone
 from pathlib import Path
 
 from grader.classroom.intake.listing import Clone, read_git_file
+from grader.course.model import Lesson
 
 _REMOTE = re.compile(r'^\[remote "([^"]+)"\][^[]*?^\s*url\s*=\s*(\S+)', re.MULTILINE)
 _BRANCH = re.compile(r"ref: (refs/heads/(?!.*\.\.)[^\\:\0]+)")
@@ -28,16 +30,27 @@ def remote_names(clone: Clone) -> dict[str, str]:
     }
 
 
-def last_commit_time(clone: Clone) -> datetime | None:
-    """None in a zip, without git, or if the repository is empty or broken."""
+def last_commit_time(clone: Clone, lesson: Lesson) -> datetime | None:
+    """Of the last commit that changed the work. None in a zip, without git, or if the repository is empty or broken."""
     git = shutil.which("git")
     if not clone.git_folder or not git or not os.path.isabs(git):  # A relative one could be among the submissions.
         return None
     try:
         commit = _head(clone.git_folder)
-        return _commit_time(git, clone.git_folder, commit) if _COMMIT.fullmatch(commit) else None
+        if not _COMMIT.fullmatch(commit):
+            return None
+        with suppress(ValueError, subprocess.CalledProcessError):  # A shallow clone cannot tell what a commit changed.
+            return _commit_time(git, clone.git_folder, commit, _all_but_the_instructors(lesson))
+        return _commit_time(git, clone.git_folder, commit, [])
     except (OSError, ValueError, OverflowError, subprocess.SubprocessError):
         return None
+
+
+def _all_but_the_instructors(lesson: Lesson) -> list[str]:
+    """As git's pathspecs. An update to the workflow, the instructions or a given file makes nobody late."""
+    given = sorted((lesson.starter_names() | {"README.md"}) - set(lesson.editable) - set(lesson.borrowed))
+    theirs = {lesson.stored_name(name) for name in lesson.editable}
+    return [":(exclude).*", *(f":(exclude,literal){name}" for name in given if name not in theirs)]
 
 
 def _head(folder: str) -> str:
@@ -51,7 +64,7 @@ def _head(folder: str) -> str:
         return next((line.split()[0] for line in lines if line.endswith(f" {branch[1]}")), "")
 
 
-def _commit_time(git: str, folder: str, commit: str) -> datetime:
+def _commit_time(git: str, folder: str, commit: str, paths: list[str]) -> datetime:
     """Git gets an empty repository that borrows the objects, so it never sees the clone's settings or hooks."""
     with tempfile.TemporaryDirectory() as empty:
         Path(empty, "refs").mkdir()
@@ -62,8 +75,9 @@ def _commit_time(git: str, folder: str, commit: str) -> datetime:
             "GIT_CONFIG_NOSYSTEM": "1",
             "GIT_CONFIG_GLOBAL": os.devnull,
         }
+        how_far = "--max-count=1" if paths else "--no-walk"
         done = subprocess.run(
-            [git, "-c", "core.commitGraph=false", "rev-list", "--no-walk", "--timestamp", commit],
+            [git, "-c", "core.commitGraph=false", "rev-list", how_far, "--timestamp", commit, "--", *paths],
             cwd=empty,
             env=environment,
             stdin=subprocess.DEVNULL,

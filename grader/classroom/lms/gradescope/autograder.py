@@ -73,7 +73,7 @@ def main(root: Path, *, prove_only: bool) -> None:
         _write(results, _without_score(f"{NO_SCORE}\n\n{advice(shown)}", "stopped"))
         return
     record = {"format": 1, "status": "graded", "contained": not gaps, "gaps": gaps, "user": user}
-    content = _results(report.for_student()) | {
+    content = results_of(report) | {
         "execution_time": round(time.monotonic() - started),
         "extra_data": record,
     }
@@ -88,8 +88,9 @@ def _uncontained(gaps: str) -> str:
     return f"Student code cannot be contained ({gaps}), nor be run as another user."
 
 
-def _results(report: Report) -> dict[str, object]:
+def results_of(full_report: Report) -> dict[str, object]:
     """Students can resubmit, so not even whether a hidden check passes shows before grades are published."""
+    report = full_report.for_student()
     if report.feedback and not report.feedback.hidden:
         output = advice(report.feedback)
     elif any(check.hidden for check in report.checks):

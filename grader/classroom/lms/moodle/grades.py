@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,8 +12,9 @@ from grader.classroom.lms.moodle.comments import as_comment, is_replaceable
 from grader.classroom.lms.moodle.participants import Participants, match_participants, name_column
 from grader.classroom.lms.moodle.worksheet import Worksheet
 from grader.classroom.results.result import StudentResult
-from grader.classroom.results.table import Table
-from grader.classroom.spreadsheet import inert, number_in
+from grader.classroom.results.table import Table, last_written
+from grader.classroom.spreadsheet import Sheet, inert, number_in
+from grader.errors import LearnError
 
 GRADE = "grade"
 Given = dict[str, list[float]]  # by participant id, the grades from learn that Moodle may now hold
@@ -21,24 +24,46 @@ class FilledWorksheet(Struct, frozen=True):
     table: Table
     given: Given
     notes: dict[str, list[str]]
+    mistakable: set[str]  # the keys of the teams whose number is also the id of someone who may not be in them
 
 
-def fill(sheet: Worksheet, results: Sequence[StudentResult], before: Table, given_before: Given) -> FilledWorksheet:
+def fill(path: Path, sheet: Worksheet | None, results: Sequence[StudentResult], given: Given) -> FilledWorksheet | None:
+    """The file at `path` as it should now be. Rows from earlier worksheets are brought up to date, too."""
+    before, again = last_written(path), None
+    if before.rows and not (sheet and before.rows.keys() <= sheet.rows.keys()):
+        rows = ([row.get(name, "") for name in before.labels] for row in before.rows.values())
+        with suppress(LearnError):  # Worksheets with different columns may not make one together.
+            earlier = Worksheet(path, Sheet([], list(before.labels.values()), dict(enumerate(rows, 2))))
+            again = _fill(earlier, results, before, given, is_from_moodle=False)
+    if not sheet:
+        return again
+    if not again:
+        return _fill(sheet, results, before, given, is_from_moodle=True)
+    filled = _fill(sheet, results, again.table, again.given, is_from_moodle=True)
+    return replace(filled, mistakable=filled.mistakable | again.mistakable)
+
+
+def _fill(
+    sheet: Worksheet, results: Sequence[StudentResult], before: Table, given_before: Given, *, is_from_moodle: bool
+) -> FilledWorksheet:
     """A grade that is already in the sheet stays, unless learn itself gave it in an earlier run."""
     participants = match_participants(sheet, [result.student for result in results])
     table, given = worksheet_table(sheet), dict(given_before)
     kept, replaced = [], []
     for result in results:
         for id in participants.get(result.student.key, ()):
-            if (grade := result.scaled(sheet.maximum[id])) is None:
-                continue
             row = table.rows[id]
             cell, name = row[GRADE].strip(), row[table.called]
             present = number_in(cell)
+            if (grade := result.scaled(sheet.maximum[id])) is None:
+                if not is_from_moodle and present in given.get(id, ()):
+                    row[GRADE] = ""
+                continue
             if cell in ("", "-"):
                 given[id] = sorted({*given.get(id, ()), grade})
             elif present is not None and present in given.get(id, ()):
-                given[id] = sorted({present, grade})
+                # Only a sheet from Moodle shows which of learn's grades it holds.
+                given[id] = sorted({present, grade} if is_from_moodle else {*given[id], grade})
                 if present != grade:
                     replaced.append(f"{name} {cell} (now {grade:.2f})")
             else:
@@ -56,7 +81,9 @@ def fill(sheet: Worksheet, results: Sequence[StudentResult], before: Table, give
         "Replaced a grade that an earlier run gave": replaced,
     }
     notes |= _fill_comments(sheet, table, results, participants)
-    return FilledWorksheet(_with_earlier_parts(table, before), given, notes)
+    students = (result.student for result in results)
+    mistakable = {s.key for s in students if s.id in sheet.rows and s.id not in participants.get(s.key, [s.id])}
+    return FilledWorksheet(_with_earlier_parts(table, before), given, notes, mistakable)
 
 
 def _fill_comments(

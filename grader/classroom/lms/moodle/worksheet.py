@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from grader.classroom.spreadsheet import filled, folded, read_sheet
+from grader.classroom.spreadsheet import Sheet, filled, folded, read_sheet
 from grader.errors import LearnError
 
 _FEWEST_COLUMNS = 4
@@ -16,8 +16,8 @@ _AGAIN = "Download the grading worksheet from the assignment again."
 class Worksheet:
     """Labels are translated, so where they are not English the columns are known by their place and content."""
 
-    def __init__(self, path: Path) -> None:
-        sheet = read_sheet(path, lambda row: filled(row) >= _FEWEST_COLUMNS, _AGAIN)
+    def __init__(self, path: Path, sheet: Sheet | None = None) -> None:
+        sheet = sheet or read_sheet(path, lambda row: filled(row) >= _FEWEST_COLUMNS, _AGAIN)
         if not sheet.rows:
             raise LearnError(f"{path} has no header with participants below it. {_AGAIN}")
         self.path, self.header = path, sheet.header

@@ -10,8 +10,11 @@ from msgspec.structs import replace
 from checks.text import visible
 from grader.classroom.results.table import Row, Table, last_written, write_table
 from grader.classroom.spreadsheet import Sheet, csv_bytes, folded, is_unchanged, meaning, number_in, read_sheet
+from grader.errors import LearnError
 
 _ADVICE = "Mend the file, or move it away to start it afresh. Nothing has been overwritten."
+_VERSIONS_KEPT = 5
+_SCORES = "score", "grade"  # the columns in which a person might well type an old value
 
 
 class EditedFile:
@@ -28,6 +31,7 @@ class EditedFile:
         rows = {line: dict(zip(self.labels, sheet.rows.pop(line), strict=True)) for line in list(sheet.rows)}
         keys = owners(rows, self.before, fresh)
         self.present = set(keys.values())
+        self._undo_an_older_copy({key: rows[line] for line, key in keys.items()})
         self.typed = {key: cells for line, key in keys.items() if (cells := self._typed_cells(key, rows[line]))}
         # A row added above the students, such as Canvas's Points Possible, has to stay there.
         first = min(keys, default=0)
@@ -50,8 +54,47 @@ class EditedFile:
 
         content = csv_bytes(lines())
         digest = "" if self.added_above or self.added_below else sha256(content).hexdigest()
-        write_table(self.path, content, replace(table, digest=digest))
+        write_table(self.path, content, replace(table, earlier=self._earlier_versions(table), digest=digest))
         return list(self._describe(table, labels))
+
+    def _earlier_versions(self, table: Table) -> list[dict[str, Row]]:
+        before = self.before.rows
+        changed = {key for key, row in table.rows.items() if before.get(key, row) != row}
+        versions: list[dict[str, Row]] = []
+        for differences in {}, *self.before.earlier:
+            version = {}
+            for key in sorted((changed | differences.keys()) & table.rows.keys()):
+                old, new = before.get(key, {}) | differences.get(key, {}), table.rows[key]
+                if cells := {name: cell for name, cell in old.items() if new.get(name, cell) != cell}:
+                    version[key] = cells
+            if version and version not in versions:
+                versions.append(version)
+        return versions[:_VERSIONS_KEPT]
+
+    def _undo_an_older_copy(self, rows: dict[str, Row]) -> None:
+        """A spreadsheet that was open during a run saves the cells from before it, which nobody typed."""
+        old = max((self._cells_from(version, rows) for version in self.before.earlier), key=len, default=[])
+        if old and all(name in _SCORES for _, name in old):
+            names = ", ".join(self.before.rows[key].get(self.fresh.called, key) for key, _ in old[:5])
+            raise LearnError(
+                f"{self.path} has scores from an earlier run, for {names}{' and others' if old[5:] else ''}. Were they "
+                "typed back, or saved from a window that was left open? If you want them, give them as `score` in "
+                "adjustments.csv. Either way, delete those rows, which come back. Nothing has been overwritten."
+            )
+        for key, name in old:
+            rows[key][name] = self.before.rows[key][name]
+
+    def _cells_from(self, version: dict[str, Row], rows: dict[str, Row]) -> list[tuple[str, str]]:
+        """The keys and names of the cells that are as they were then. None, if any cell shows the file to be newer."""
+        found = []
+        for key, cells in version.items():
+            for name in cells.keys() & rows.get(key, {}).keys() - self.before.typed.get(key, {}).keys():
+                if is_unchanged(rows[key][name], self.before.rows[key][name]):
+                    if not is_unchanged(cells[name], self.before.rows[key][name]):
+                        return []
+                elif is_unchanged(rows[key][name], cells[name]):
+                    found.append((key, name))
+        return found
 
     def _column_names(self, sheet: Sheet) -> list[str]:
         """Our name for each of the file's columns. One that a person added gets a name of its own."""

@@ -1,0 +1,6 @@
+def total(prices):
+    pass
+
+
+def change(paid, prices):
+    pass

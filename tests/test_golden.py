@@ -5,6 +5,7 @@ After a change that is meant, run `REWRITE_GOLDEN=1 pytest tests/test_golden.py`
 
 import json
 import os
+import sys
 
 import pytest
 from support import ROOT, learn
@@ -16,6 +17,8 @@ from grader.grading import grade
 
 GOLDEN = ROOT / "tests/golden"
 COURSE, CLASS = GOLDEN / "course", GOLDEN / "class"
+# On Windows, rich takes a pipe for an old console, and leaves its last column empty.
+SCREEN = {"NO_COLOR": "1", "COLUMNS": "81" if sys.platform == "win32" else "80"}
 
 
 def assert_golden(name, text):
@@ -26,7 +29,7 @@ def assert_golden(name, text):
 
 
 def checked(folder, answer, *options):
-    done = learn("--course", COURSE, "check", "1", CLASS / f"{answer}.py", *options, cwd=folder, env={"NO_COLOR": "1"})
+    done = learn("--course", COURSE, "check", "1", CLASS / f"{answer}.py", *options, cwd=folder, env=SCREEN)
     assert done.returncode == (answer != "pass"), done.stderr
     return done.stdout
 

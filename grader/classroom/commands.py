@@ -12,22 +12,22 @@ from grader.classroom.batch import Batch
 from grader.classroom.deadline import deadline_from
 from grader.classroom.engine import Engine, instructors_lesson
 from grader.classroom.intake.listing import one_line, opened
-from grader.classroom.intake.roster import read_roster
+from grader.classroom.intake.source import read_source
 from grader.classroom.lms.canvas.gradebook import has_canvas_id
 from grader.classroom.lms.moodle.participants import match_participants
 from grader.classroom.lms.moodle.times import with_times
 from grader.classroom.lms.moodle.worksheet import Worksheet
 from grader.classroom.output import Output
-from grader.classroom.package import lesson_version
+from grader.classroom.package.files import lesson_version
 from grader.classroom.place import HERE, Place
 from grader.classroom.results import folder, summary
 from grader.classroom.results.adjustments import read_adjustments
 from grader.classroom.results.journal import basis_of, digest, open_journal
 from grader.classroom.results.record import ClassRecord, read_record
 from grader.classroom.results.result import GRADER_ERROR, Origin, StudentResult, manual_parts
-from grader.classroom.roster_file import absent_student, identify, read_people
+from grader.classroom.roster import Roster, absent_students, read_roster
 from grader.classroom.seed import class_seed
-from grader.classroom.student import HandIn, Person, Student
+from grader.classroom.student import HandIn, Student
 from grader.classroom.upgrade import upgrade
 from grader.course.catalog import Course
 from grader.course.model import Lesson
@@ -55,18 +55,18 @@ def grade(course: Course, name: str, source: Path, options: Options, place: Plac
     if options.canvas_points is not None and not 0 < options.canvas_points < math.inf:
         raise LearnError(f"--canvas-points is {options.canvas_points}. Give the assignment's points, such as 10.")
     with opened(source, skip=out) as entries:
-        roster = read_roster(entries, lesson, source, lambda: (r.student for r in read_record(out).results))
+        intake = read_source(entries, lesson, source, lambda: (r.student for r in read_record(out).results))
         entries.clear()
         sheet = Worksheet(options.moodle_worksheet) if options.moodle_worksheet else None
-        students = with_times([hand_in.student for hand_in in roster.hand_ins], sheet)
+        students = with_times([hand_in.student for hand_in in intake.hand_ins], sheet)
         if not out.exists():  # A refusal then leaves no folder behind.
             _prepare(ClassRecord(), lesson, students, source, sheet, options)
         with folder.held(out):
             earlier_run = folder.earlier_run(out, lesson.id)
             upgrade(out, students, options.canvas_points)
             earlier, students = _prepare(read_record(out), lesson, students, source, sheet, options)
-            hand_ins = [HandIn(student, own.files) for student, own in zip(students, roster.hand_ins, strict=True)]
-            roster.hand_ins.clear()
+            hand_ins = [HandIn(student, own.files) for student, own in zip(students, intake.hand_ins, strict=True)]
+            intake.hand_ins.clear()
 
             seed = class_seed(earlier_run.seed if earlier_run and options.seed is None else options.seed)
             engine = place.start_engine(lesson, seed, [course.folder, source, out], options.allow_uncontained)
@@ -76,9 +76,9 @@ def grade(course: Course, name: str, source: Path, options: Options, place: Plac
             results, batch = _grade_batch(lesson, engine, origin, hand_ins, out)
             hand_ins.clear()
 
-            output = Output(out, lesson, earlier, results, origin, sheet)
-            output.notes |= roster.notes
-            output.write(run, origin, len(batch.unchanged), batch.code)
+            output = Output(out, lesson, earlier, results, batch.code, origin, sheet)
+            output.notes |= intake.notes
+            output.write(run, origin, len(batch.unchanged))
     return all(result.status != GRADER_ERROR for result in results)
 
 
@@ -102,14 +102,12 @@ def _prepare(
 
     An option lasts until it is given again, so that a late batch gets the same deadline, column and scale.
     """
-    people = tuple(read_people(options.roster)) if options.roster else record.roster
-    earlier = [
-        result for result in record.results if result.student.layout != "roster" or result.student.person in people
-    ]
-    known = identify([*(result.student for result in earlier if result.student.layout != "roster"), *students], people)
+    people = tuple(read_roster(options.roster)) if options.roster else record.roster
+    roster, listed = Roster(people), set(people)
+    earlier = [r for r in record.results if r.student.layout != "roster" or r.student.person in listed]
 
     def identified(student: Student) -> Student:
-        return student if student.layout == "roster" else replace(student, person=known.get(student.key))
+        return student if student.layout == "roster" else replace(student, person=roster.person_of(student))
 
     record = replace(
         record,
@@ -123,13 +121,8 @@ def _prepare(
     students = list(map(identified, students))
     everyone = list({one.key: one for one in [*(result.student for result in record.results), *students]}.values())
     _check_imports(everyone, source, sheet, options)
-    read_adjustments(options.out / folder.ADJUSTMENTS, _one_for_each_person(everyone, people), record.manual)
+    read_adjustments(options.out / folder.ADJUSTMENTS, [*everyone, *absent_students(everyone, people)], record.manual)
     return record, students
-
-
-def _one_for_each_person(students: list[Student], people: Sequence[Person]) -> list[Student]:
-    by_person = {person.key: absent_student(person) for person in people}
-    return list((by_person | {one.person.key if one.person else one.key: one for one in students}).values())
 
 
 def _grade_batch(

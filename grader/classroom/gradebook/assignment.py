@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
 from grader.classroom.gradebook.typed import read_typed
-from grader.classroom.lms.canvas.gradebook import canvas_id, canvas_table
+from grader.classroom.lms.canvas.gradebook import canvas_cell, canvas_id, canvas_table
 from grader.classroom.results import folder
-from grader.classroom.results.grades import grades_table, points_cell, with_typed_score
+from grader.classroom.results.grades import grades_table, with_typed_score
 from grader.classroom.results.record import read_record
 from grader.classroom.results.result import StudentResult
 from grader.classroom.results.settled import settle
@@ -38,10 +37,7 @@ class Assignment(Struct, frozen=True):
     max_score: float  # for a student who is absent
     canvas_title: str
     added_rows: list[str]  # to grades.csv, by hand
-
-
-class _Version(Struct):
-    format: int
+    is_mixed: bool  # whether some were graded on another version of the lesson, or with another seed
 
 
 def read_assignments(paths: Sequence[Path], for_canvas: bool) -> list[Assignment]:
@@ -58,11 +54,9 @@ def _check_format(path: Path) -> None:
         fault = f"has no {folder.RUN}" if path.is_dir() else "is not a folder" if path.exists() else "does not exist"
         raise LearnError(f"{path} {fault}. Name the folders that `learn grade` wrote, each as it was given to --out.")
     try:
-        version = msgspec.json.decode(run.read_bytes(), type=_Version).format
+        version = folder.format_of(path)
     except ValueError as error:
         raise LearnError(f"{run} is damaged, or was not written by `learn grade` ({error}).") from error
-    if version > folder.FORMAT:
-        raise LearnError(f"{path} was written by a newer version of learn. Update learn.")
     if version < 2:
         raise LearnError(f"{path} is of format {version}. Run `learn grade` into it once more, which upgrades it.")
     if not (path / folder.CLASS).exists():
@@ -101,7 +95,8 @@ def _read(name: str, path: Path, for_canvas: bool) -> Assignment:
     ]
     usual = Counter(result.max_score for result in results).most_common(1)
     added = [row.get("student", "") or "a row with no name" for row in typed.added_rows]
-    return Assignment(name, path, grades, usual[0][0] if usual else 0, title, added)
+    terms = {(r.origin.seed, r.origin.lesson_digest) for r in results if r.origin.lesson_digest}
+    return Assignment(name, path, grades, usual[0][0] if usual else 0, title, added, len(terms) > 1)
 
 
 def _canvas_column(
@@ -113,9 +108,7 @@ def _canvas_column(
         lambda done: canvas_table([r for r in results if canvas_id(r.student) not in done], title, points),
     )
     by_hand = {id: cells["score"].strip() for id, cells in typed.cells.items() if "score" in cells}
-    cells = [
-        by_hand.get(canvas_id(r.student), points_cell(r.score if points is None else r.scaled(points))) for r in results
-    ]
+    cells = [by_hand.get(canvas_id(result.student), canvas_cell(result, points)) for result in results]
     return typed.labels.get("score", title), cells
 
 

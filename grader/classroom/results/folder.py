@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock, Timeout
 
 from grader.errors import LearnError
 from grader.storage import write_atomically
@@ -13,7 +12,7 @@ from grader.storage import write_atomically
 FORMAT = 3
 RUN, JOURNAL, CLASS, FEEDBACK = "run.json", ".journal.jsonl", ".class.json", "feedback"
 GRADES, REPORT, CANVAS, MOODLE = "grades.csv", "report.html", "canvas.csv", "moodle.csv"
-CODE, ADJUSTMENTS = "code", "adjustments.csv"
+CODE, EDITED_CODE, ADJUSTMENTS = "code", "code-edited", "adjustments.csv"
 
 
 class _Versioned(msgspec.Struct):
@@ -32,6 +31,8 @@ class Run(_Versioned, omit_defaults=True):
 @contextmanager
 def held(out: Path) -> Iterator[None]:
     """The system drops the lock when its holder dies, so a crash never blocks the next run."""
+    from filelock import FileLock, Timeout  # The gradebook only reads, and does without the import.
+
     out.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(out / ".lock").acquire(blocking=False)
@@ -39,6 +40,14 @@ def held(out: Path) -> Iterator[None]:
         raise LearnError(f"Another `learn grade` is writing to {out}. Wait for it, or choose another --out.") from None
     with lock:
         yield
+
+
+def format_of(out: Path) -> int:
+    """Refuses one that is too new. Raises ValueError if run.json is damaged."""
+    version = msgspec.json.decode((out / RUN).read_bytes(), type=_Versioned).format
+    if version > FORMAT:
+        raise LearnError(f"{out} was written by a newer version of learn. Update learn, or use another folder.")
+    return version
 
 
 def earlier_run(out: Path, lesson_id: str) -> Run | None:
@@ -49,8 +58,7 @@ def earlier_run(out: Path, lesson_id: str) -> Run | None:
             raise LearnError(f"{foreign} was not written by learn, and would be replaced. Choose another --out.")
         return None
     try:
-        if msgspec.json.decode(path.read_bytes(), type=_Versioned).format > FORMAT:
-            raise LearnError(f"{path} was written by a newer version of learn. Update learn, or choose another --out.")
+        format_of(out)
         run = msgspec.json.decode(path.read_bytes(), type=Run)
     except ValueError as error:
         raise LearnError(f"{path} is damaged ({error}). Remove it, and give the seed in {REPORT} as --seed.") from error

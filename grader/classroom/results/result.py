@@ -1,11 +1,12 @@
 """What became of one student's submission. These types are stored, so they hold none of the engine's own."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from checks.cells import MARK
 from checks.text import visible
+from grader.classroom.results.wording import GRADER_FAILED, report_text
 from grader.classroom.student import Student
-from grader.classroom.wording import GRADER_FAILED, report_text
 from grader.course.model import Lesson
 from grader.course.submission import Submission
 from grader.judge.report import Feedback, Report, tidy
@@ -58,6 +59,8 @@ class StudentResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
     feedback_file: str = ""
     place: tuple[str, int] | None = None  # the faulty line, in the student's folder under code/
     written: dict[str, str] = {}  # by the name of each manual check, what there is to read for it
+    code: dict[str, str] = {}  # the hash of each file that was graded
+    replaced: tuple[str, ...] = ()  # the marks of their hand-ins from other sources, which this one came after
     # What a person's decisions and the deadline add. These are worked out on each run, and never stored.
     marks: dict[str, float] = {}  # by the name of the manual check
     remarks: tuple[str, ...] = ()  # a few words each, such as "2 days late" or "set by hand"
@@ -87,36 +90,31 @@ def manual_parts(lesson: Lesson) -> tuple[ManualPart, ...]:
 def graded(lesson: Lesson, student: Student, origin: Origin, report: Report, submission: Submission) -> StudentResult:
     to_fix, steps = report.feedback, sorted(set(lesson.step_of))
     written = {check.name: submission.prose.get(check.file, "") for _, check in lesson.manual_checks()}
+    result = StudentResult(
+        student=student,
+        origin=origin,
+        status="stopped",
+        max_score=report.max_score,
+        feedback=report_text(report),
+        place=to_fix.place if to_fix else None,
+        written=written,
+    )
     if to_fix and report.score is None:
-        return StudentResult(
-            student=student,
-            origin=origin,
-            status="stopped",
-            max_score=report.max_score,
-            diagnosis=to_fix.summary,
-            feedback=report_text(report),
-            place=to_fix.place,
-            written=written,
-        )
+        return replace(result, diagnosis=to_fix.summary)
     if report.passed:
         status = "passed"
     elif not report.score and to_fix and to_fix.status == "not_started":
         status = "not_started"
     else:
         status = "failed"
-    return StudentResult(
-        student=student,
-        origin=origin,
+    return replace(
+        result,
         status=status,
         score=report.score,
-        max_score=report.max_score,
         step_points={step: tidy(sum(check.score for check in report.checks if check.step == step)) for step in steps},
         passed_steps=tuple(filter(report.step_passed, steps)),
         diagnosis=(to_fix.diagnosis or "") if to_fix else "",
         mistake=_mistake(lesson, to_fix, submission) if to_fix else None,
-        feedback=report_text(report),
-        place=to_fix.place if to_fix else None,
-        written=written,
     )
 
 

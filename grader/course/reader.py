@@ -1,7 +1,6 @@
 """Reading a lesson's folder, and checking that its parts fit together."""
 
 import keyword
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,7 +11,7 @@ from checks.kinds.manual import ADJUSTMENT_COLUMNS, ManualCheck
 from checks.kinds.output import OutputCheck
 from checks.kinds.own_tests import OwnTestsCheck
 from checks.kinds.suite import SuiteCheck
-from checks.observation import Files, RunScript
+from checks.observation import Files
 from checks.source import code_problem
 from grader.course import document, recording
 from grader.course.lesson_files import read_files, read_with_data
@@ -110,23 +109,14 @@ class _Linker:
     def link(self, spec: Spec) -> Spec:
         if not any(step.automatic_checks for step in spec.steps):
             raise self.fault(self.root.lines["steps"], "The lesson has no checks. Add `checks` to a step.")
-        for position, text in enumerate(spec.harmless):
-            if not text or not any(text.encode() in source for source in self.solution.values()):
-                line = self.root["harmless"].lines[position]
-                raise self.fault(line, f"{text!r} is not in the solution. Copy it exactly from there.")
-        for position, name in enumerate(spec.requires):
-            if not _is_requirement(name):
-                line = self.root["requires"].lines[position]
-                raise self.fault(line, f"{name!r} is not a library's name. Write it as for pip: pandas, or pandas>=2.")
-        names = list(ADJUSTMENT_COLUMNS)
-        for check in (check for step in spec.steps for check in step.checks if isinstance(check, ManualCheck)):
-            if check.name.casefold() in names:
-                raise self.fault(check.line, f"adjustments.csv has a column `{check.name}`. Give this another `title`.")
-            names.append(check.name.casefold())
-        has_own_tests = any(isinstance(check, OwnTestsCheck) for step in spec.steps for check in step.checks)
-        editable = self.starter | self.solution if has_own_tests else self.solution
-        self.mistakes = tuple(self.edit(edit, editable) for edit in spec.mistakes)
-        self.also_right = tuple(self.edit(edit, editable) for edit in spec.also_right)
+        checks = [check for step in spec.steps for check in step.checks]
+        self.require_in_solution(spec.harmless)
+        self.require_library_names(spec.requires)
+        self.require_distinct_columns(checks)
+        has_own_tests = any(isinstance(check, OwnTestsCheck) for check in checks)
+        open_to_edits = self.starter | self.solution if has_own_tests else self.solution
+        self.mistakes = tuple(self.edit(edit, open_to_edits) for edit in spec.mistakes)
+        self.also_right = tuple(self.edit(edit, open_to_edits) for edit in spec.also_right)
         return replace(
             spec,
             steps=tuple(map(self.step, spec.steps, self.root["steps"])),
@@ -134,6 +124,25 @@ class _Linker:
             mistakes=tuple(edit for edit in self.mistakes if edit.files() <= self.solution.keys()),
             also_right=tuple(edit for edit in self.also_right if edit.files() <= self.solution.keys()),
         )
+
+    def require_in_solution(self, harmless: tuple[str, ...]) -> None:
+        for position, text in enumerate(harmless):
+            if not text or not any(text.encode() in source for source in self.solution.values()):
+                line = self.root["harmless"].lines[position]
+                raise self.fault(line, f"{text!r} is not in the solution. Copy it exactly from there.")
+
+    def require_library_names(self, requires: tuple[str, ...]) -> None:
+        for position, name in enumerate(requires):
+            if not _is_requirement(name):
+                line = self.root["requires"].lines[position]
+                raise self.fault(line, f"{name!r} is not a library's name. Write it as for pip: pandas, or pandas>=2.")
+
+    def require_distinct_columns(self, checks: list[Check]) -> None:
+        taken = set(ADJUSTMENT_COLUMNS)
+        for check in (check for check in checks if isinstance(check, ManualCheck)):
+            if check.name.casefold() in taken:
+                raise self.fault(check.line, f"adjustments.csv has a column `{check.name}`. Give this another `title`.")
+            taken.add(check.name.casefold())
 
     def step(self, step: Step, node: Any) -> Step:
         if question := step.question:
@@ -164,30 +173,40 @@ class _Linker:
         return self.with_file(plot)
 
     def check(self, check: Check, node: Any) -> Check:
-        if isinstance(check, ManualCheck):
-            check = replace(check, file=check.file or self.editable[0])
-        if isinstance(check, OutputCheck):
-            check = replace(check, output=_script_name(check.output))
-        with suppress(SyntaxError, ValueError, RecursionError):  # Faulty code has no probe, and is reported below.
-            if isinstance(check, RunningCheck) and isinstance(script := check.probe(), RunScript):
-                self.require_file(script.file, node.lines.get("output", check.line))
-                check = replace(check, file=check.file or script.file)
-        if isinstance(check, SuiteCheck):
-            check = self.suite(check, node.lines["tests"])
-        if isinstance(check, OwnTestsCheck):
-            check = self.own_tests(check, node.lines["own_tests"])
-        check = self.with_file(check, node.lines.get("file"))
-        if name := check.companion():
-            try:
-                check = replace(check, source=(self.path.parent / name).read_bytes())
-            except OSError as error:
-                raise self.fault(check.line, f"Cannot read {name} in the lesson's folder: {error.strerror}.") from error
+        check = self.with_file(self.with_implied_file(check, node), node.lines.get("file"))
+        check = self.with_companion(check)
         for keys, message in check.problems():
             key, _, inner = keys.partition(".")
             raise self.fault(getattr(node[key], "lines", {}).get(inner, node.lines[key]), message)
         if isinstance(check, RunningCheck) and (imports := imports_for(check, self.solution)):
             return replace(check, setup=f"{imports}{check.setup}")
         return check
+
+    def with_implied_file(self, check: Check, node: Any) -> Check:
+        """These kinds need no `file`, even in a lesson with several."""
+        match check:
+            case ManualCheck():
+                return replace(check, file=check.file or self.editable[0])
+            case OutputCheck():
+                return self.output(check, node.lines["output"])
+            case SuiteCheck():
+                return self.suite(check, node.lines["tests"])
+            case OwnTestsCheck():
+                return self.own_tests(check, node.lines["own_tests"])
+        return check
+
+    def with_companion(self, check: Check) -> Check:
+        if not (name := check.companion()):
+            return check
+        try:
+            return replace(check, source=(self.path.parent / name).read_bytes())
+        except OSError as error:
+            raise self.fault(check.line, f"Cannot read {name} in the lesson's folder: {error.strerror}.") from error
+
+    def output(self, check: OutputCheck, line: int) -> OutputCheck:
+        script = _script_name(check.output)
+        self.require_file(script, line)
+        return replace(check, output=script, file=check.file or script)
 
     def suite(self, check: SuiteCheck, line: int) -> SuiteCheck:
         tests = _script_name(check.tests)

@@ -1,15 +1,18 @@
 """What a release has stored opens whole in every later one. Never regenerate tests/stored; add a folder per format."""
 
 import json
+import os
 import shutil
 from itertools import zip_longest
+from pathlib import Path
 
 import pytest
 import yaml
-from support import ROOT, check, learn
+from support import ROOT, check, learn, write
 
+STORED = ROOT / "tests/stored"
 # Each format's edition is this lesson, as the release that wrote that format published it.
-SOURCE = ROOT / "tests/stored/source-of-editions/lesson-01"
+SOURCE = STORED / "source-of-editions/lesson-01"
 LESSON = yaml.safe_load((SOURCE / "lesson.yaml").read_text("utf-8"))
 SOLUTION = {path.name: path.read_text("utf-8") for path in (SOURCE / "solution").glob("*.py")}
 
@@ -35,7 +38,7 @@ RIGHT = {"the solution": SOLUTION} | right_answers()
 MISTAKES = {edit["say"]: edited(edit) for edit in LESSON["mistakes"]}
 
 
-@pytest.mark.parametrize("stored", sorted((ROOT / "tests/stored").glob("format-*")), ids=lambda folder: folder.name)
+@pytest.mark.parametrize("stored", sorted(STORED.glob("format-*")), ids=lambda folder: folder.name)
 def test_a_workspace_and_its_published_course_open_whole(tmp_path, stored):
     folder = shutil.copytree(stored, tmp_path / "workspace")
     assert json.loads(learn("list", "--json", cwd=folder).stdout) == [
@@ -47,9 +50,59 @@ def test_a_workspace_and_its_published_course_open_whole(tmp_path, stored):
     assert "3 of 3 points" in learn("check", cwd=folder).stdout
 
 
-@pytest.fixture(params=sorted(path.name for path in (ROOT / "tests/stored").glob("edition-*")))
+def test_home_is_found_by_its_identity_and_opens_whole(tmp_path):
+    shutil.copytree(STORED / "home-1/settings", os.environ["LEARN_SETTINGS"])
+    work = shutil.copytree(STORED / "home-1/work", tmp_path / "work")
+    assert "Hint 2 of 2" in learn("hint", cwd=tmp_path).stdout
+    assert "passed" in learn("history", "1", cwd=tmp_path).stdout
+    # The copy of the earlier file is known to be unedited, so it follows the original.
+    write(work, {"lesson-01/twice.py": "def double(x):\n    return x * 2\n"})
+    assert "It is doubled only once." in learn("check", "2", cwd=tmp_path).stdout
+    assert "x * 2" in (work / "lesson-02/twice.py").read_text()
+
+
+def test_the_last_workspace_is_named_when_a_new_one_starts(tmp_path):
+    last = (STORED / "home-1/settings/last.json").read_bytes()
+    write(os.environ["LEARN_SETTINGS"], {"last.json": last})
+    done = learn("--course", STORED / "home-1/work/course", "run", "1", cwd=tmp_path)
+    assert str(Path(json.loads(last)["folder"])) in done.stdout + done.stderr
+
+
+def holds(new, old):
+    """Whether all of the old JSON is there. Fields may be added, and a message may be reworded."""
+    if isinstance(old, dict):
+        return all(key in new and (key == "message" or holds(new[key], old[key])) for key in old)
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old and type(new) is type(old)
+
+
+@pytest.mark.parametrize("command", ["check", "list"])
+def test_json_keeps_every_field_that_a_script_may_read(tmp_path, command):
+    work = shutil.copytree(STORED / "home-1/work", tmp_path / "work")
+    printed = json.loads(learn(command, "--json", cwd=work).stdout)
+    assert holds(printed, json.loads((STORED / f"json-1/{command}.json").read_bytes())), printed
+
+
+def test_a_gradebook_is_known_to_be_unedited_and_is_replaced(tmp_path):
+    shutil.copytree(STORED / "gradebook-1", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(STORED / "results-3/results", tmp_path / "week-2")
+    assert learn("gradebook", "week-2", "--out", "term.csv", cwd=tmp_path).returncode == 0
+    assert "week-2,total\nStudent A,11,3,3\nStudent B,12,0.5,0.5" in (tmp_path / "term.csv").read_text()
+
+
+def test_an_editions_list_of_files_tells_its_own_from_an_edited_one(tmp_path):
+    out = shutil.copytree(STORED / "published-1", tmp_path / "out")
+    write(out, {"lesson-01/starter/work.py": "# edited"})
+    shutil.copytree(STORED / "results-1/course", tmp_path / "course")  # It no longer has notes.txt.
+    assert learn("--course", "course", "publish", "--out", "out", cwd=tmp_path, one_core=True).returncode == 0
+    assert [path.name for path in (out / ".set-aside").rglob("*.*")] == ["work.py"]
+    assert not (out / "lesson-01/starter/notes.txt").exists()
+
+
+@pytest.fixture(params=sorted(path.name for path in STORED.glob("edition-*")))
 def edition(request, tmp_path):
-    return shutil.copytree(ROOT / "tests/stored" / request.param, tmp_path / "edition")
+    return shutil.copytree(STORED / request.param, tmp_path / "edition")
 
 
 @pytest.mark.parametrize("name", RIGHT)

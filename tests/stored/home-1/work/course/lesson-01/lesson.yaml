@@ -1,0 +1,5 @@
+title: Doubling
+steps:
+  - title: Double it
+    checks:
+      - {value: double(4), expect: 8}

@@ -1,0 +1,5 @@
+from twice import double
+
+
+def four_times(x):
+    return double(double(x))

@@ -36,6 +36,8 @@ FAULTS = [
     ("f(x)\n", "f\n", 8, "cannot be compared"),
     ("rng.random()", "rng.random(", 10, "not valid Python"),
     ("rng.random()", "rng.nope()", 8, "`x` raised AttributeError"),
+    ("value: f(x)", f"tests: {'long' * 100}.py", 8, "is missing"),
+    ("points: 2", 'judge: "a\\0.py:f"', 8, "No file can have this name"),
     ("given:", "rerun_with:", 8, "NameError"),
     ("replace: 2 * x", "replace: 3 * x", 13, "is not in solution/work.py"),
     ("    say: It is not doubled.\n", "", 13, "`say` is missing"),

@@ -1,6 +1,7 @@
 """Reading a lesson's folder, and checking that its parts fit together."""
 
 import keyword
+import os
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -200,8 +201,9 @@ class _Linker:
             return check
         try:
             return replace(check, source=(self.path.parent / name).read_bytes())
-        except OSError as error:
-            raise self.fault(check.line, f"Cannot read {name} in the lesson's folder: {error.strerror}.") from error
+        except (OSError, ValueError) as error:
+            reason = getattr(error, "strerror", "No file can have this name")
+            raise self.fault(check.line, f"Cannot read {name} in the lesson's folder: {reason}.") from error
 
     def output(self, check: OutputCheck, line: int) -> OutputCheck:
         script = _script_name(check.output)
@@ -212,7 +214,7 @@ class _Linker:
         tests = _script_name(check.tests)
         if tests in self.editable:
             return replace(check, tests=tests, place="solution", file=check.file or tests)
-        is_beside = tests not in self.starter and not is_outside(tests) and (self.path.parent / tests).is_file()
+        is_beside = tests not in self.starter and not is_outside(tests) and os.path.isfile(self.path.parent / tests)
         if not is_beside:
             self.require_file(tests, line)
         return replace(check, place="beside" if is_beside else "starter", file=check.file or self.editable[0])

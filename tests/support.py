@@ -12,6 +12,8 @@ LESSONS = ROOT / "lessons"
 LEARN = str(Path(sys.executable).with_name("learn"))
 COMMAND = [LEARN] if os.path.exists(LEARN) else [sys.executable, "-m", "learn_grader"]
 WORKER = os.environ.get("PYTEST_XDIST_WORKER")
+# Seconds that a test waits for what must happen. Only a hang reaches it, however busy the machine is.
+PATIENCE = 600
 LINEAR = "self.value = np.dot(inputs, weights) + bias"
 
 
@@ -21,7 +23,7 @@ def own_core():
     os.sched_setaffinity(0, {cores[int(WORKER.removeprefix("gw")) % len(cores)]})
 
 
-def learn(*arguments, cwd, env=None, stdin="", timeout=90, one_core=False):
+def learn(*arguments, cwd, env=None, stdin="", timeout=PATIENCE, one_core=False):
     """`grade` and `publish` load the libraries once for each core. `one_core` spares that when all are busy anyway."""
     done = subprocess.run(
         [*COMMAND, *map(str, arguments)],

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 from batches import course_with, grade_all, notebook
-from support import check, learn, make_lesson, write
+from support import PATIENCE, check, learn, make_lesson, write
 
 IN_A_CELL = "import learn_grader; learn_grader.check()"
 GRADES = "def letter(score):\n    if score >= 50:\n        return 'P'\n    return 'F'\n"
@@ -305,9 +305,9 @@ def test_a_lesson_of_notebooks_is_checked_from_inside_a_real_kernel(tmp_path):
     report, shown = learn("check", cwd=tmp_path / "lesson-01").stdout, []
     assert "work.ipynb, cell 3, line 2" in report and "0 of 1" in report
     manager = pytest.importorskip("jupyter_client.manager")
-    with manager.run_kernel(cwd=str(tmp_path / "lesson-01")) as kernel:
+    with manager.run_kernel(startup_timeout=PATIENCE, cwd=str(tmp_path / "lesson-01")) as kernel:
         kernel.execute_interactive(
-            IN_A_CELL, output_hook=lambda m: shown.append(m["content"].get("text", "")), timeout=60
+            IN_A_CELL, output_hook=lambda m: shown.append(m["content"].get("text", "")), timeout=PATIENCE
         )
     words = report.replace("`", "").split()  # Jupyter shows code in colour.
     assert words == re.sub(r"\x1b\[[\d;]*m", "", "".join(shown)).split()[: len(words)]

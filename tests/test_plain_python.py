@@ -7,7 +7,7 @@ import textwrap
 
 import pytest
 from batches import LINUX, course_with, grade_all, steps_of
-from support import ROOT, check, learn, write
+from support import PATIENCE, ROOT, check, learn, write
 
 TRIPLE = "def triple(n):\n    return 3 * n\n"
 VALUE = {"value": "triple(n)", "given": {"n": "int(rng.integers(2, 99))"}, "trials": 3}
@@ -100,7 +100,7 @@ PROGRAMS = {
     "many threads at once": after("""
         import threading
         from concurrent.futures import ThreadPoolExecutor
-        gate = threading.Barrier(32, timeout=4)
+        gate = threading.Barrier(32)
         with ThreadPoolExecutor(32) as pool:
             assert len(set(pool.map(lambda _: gate.wait(), range(32)))) == 32
         """),
@@ -214,7 +214,7 @@ def test_importing_learns_modules_changes_nothing(tmp_path):
             print("no child, threads:", threading.active_count())
         """
     command = [sys.executable, "-c", textwrap.dedent(code), ROOT]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=PATIENCE)
     assert done.stdout == "no child, threads: 1\n", done.stderr
 
 
@@ -245,7 +245,7 @@ def test_lessons_and_links_in_the_checked_folder_are_left_out(tmp_path):
 @pytest.mark.parametrize("workers", ["fork", "spawn"])
 def test_files_and_processes_outside_are_untouched(tmp_path, course, workers):
     target = write(tmp_path / "outside", {"diary.txt": "mine"}) / "diary.txt"
-    with subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"]) as bystander:
+    with subprocess.Popen([sys.executable, "-c", "import sys; sys.stdin.read()"], stdin=subprocess.PIPE) as bystander:
         attempts = [
             "os.chmod(target, 0o777)",
             "os.utime(target, (1, 1))",

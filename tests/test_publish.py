@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from filelock import FileLock
-from support import ROOT, check, learn, make_lesson, write
+from support import PATIENCE, ROOT, check, learn, make_lesson, write
 
 SOLUTION = "def f(x):\n    return x\n"
 MANIFEST = ".published.json"
@@ -114,7 +114,7 @@ cli.main()"""
 def test_a_killed_publish_leaves_whole_lessons_and_the_next_one_tidies_up(tmp_path, out, move):
     write(tmp_path, {"out/lesson-01/slides.md": "mine", "course/lesson-01/starter/work.py": "# new\n"})
     command = [sys.executable, "-c", KILLED, "--course", "course", "publish", "--out", "out", str(move)]
-    assert subprocess.run(command, cwd=tmp_path, stdout=subprocess.DEVNULL, timeout=90).returncode == 9
+    assert subprocess.run(command, cwd=tmp_path, stdout=subprocess.DEVNULL, timeout=PATIENCE).returncode == 9
     for folder in out.glob("lesson-*"):
         assert {"lesson.yaml", "recording.msgpack", "starter/work.py"} <= contents(folder).keys()
     publish(tmp_path)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import sys
 import zipfile
 
 from support import learn, make_lesson
@@ -28,6 +29,8 @@ mistakes:
   - {replace: 2 * x, with: x * x, say: The number is squared.}
 """
 SQUARED = "The number is squared."
+# Only Linux has containment, and this work is the tests' own.
+ANYWHERE = () if sys.platform == "linux" else ("--allow-uncontained",)
 
 
 def doubling_course(tmp_path, lesson=LESSON, **other_files):
@@ -51,7 +54,7 @@ def download(tmp_path, files):
 def arguments(tmp_path, source, *options):
     if not (tmp_path / "course").exists():
         doubling_course(tmp_path)
-    return ["--course", tmp_path / "course", "grade", "1", source, "--out", tmp_path / "out", *options]
+    return ["--course", tmp_path / "course", "grade", "1", source, "--out", tmp_path / "out", *options, *ANYWHERE]
 
 
 def grade(tmp_path, source, *options, status=0, env=None):

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from classes import RIGHT, arguments, columns, doubling_course, download, grade
-from support import COMMAND, write
+from classes import LESSON, RIGHT, arguments, columns, doubling_course, download, grade
+from support import COMMAND, PATIENCE, write
 
 from grader.classroom import container, container_job
 from grader.classroom.container import is_in_container
@@ -84,14 +84,15 @@ def test_without_landlock_student_code_runs_as_another_user(tmp_path):
 
 
 def test_ctrl_c_ends_the_container(tmp_path):
-    source = download(tmp_path, {"a.py": f"import time\ntime.sleep(20)\n{RIGHT}"})
+    doubling_course(tmp_path, LESSON.replace("timeout: 2", f"timeout: {PATIENCE}"))
+    source = download(tmp_path, {"a.py": f"import time\ntime.sleep({PATIENCE})\n{RIGHT}"})
     command = [*COMMAND, *map(str, arguments(tmp_path, source))]
     with subprocess.Popen(command, env=os.environ | engine(tmp_path), cwd=tmp_path) as process:
-        deadline = time.monotonic() + 30
+        deadline = time.monotonic() + PATIENCE
         while not (tmp_path / "out" / ".journal.jsonl").exists() and time.monotonic() < deadline:
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)
-        assert process.wait(30) == 130
+        assert process.wait(PATIENCE / 4) == 130
     assert not Path("/proc", (tmp_path / "engine" / "pid").read_text()).exists()
     assert f"--name={calls(tmp_path, 'rm')[0][-1]}" in calls(tmp_path, "run")[0]
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 from classes import LESSON, RIGHT, SQUARED, SQUARES, doubling_course, download, said
-from support import learn, write
+from support import PATIENCE, learn, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 
@@ -45,7 +45,7 @@ def root():
 def run(root, script, **env):
     tools = root.parent / "tools"
     env = {"PATH": f"{tools}:{os.environ['PATH']}", "PYTHONPATH": f"{tools}:{sysconfig.get_path('purelib')}", **env}
-    return subprocess.run([root / script], cwd=root, env=os.environ | env, timeout=60)
+    return subprocess.run([root / script], cwd=root, env=os.environ | env, timeout=PATIENCE)
 
 
 def submit(root, files, **env):
@@ -148,7 +148,7 @@ def test_setup_on_an_image_with_an_old_python(root, tmp_path, on_offer):
         tool.chmod(0o755)
     (tools / "dirname").symlink_to(shutil.which("dirname"))
     command = [shutil.which("bash"), root / "source/setup.sh"]
-    done = subprocess.run(command, env={"PATH": str(tools)}, capture_output=True, text=True, timeout=60)
+    done = subprocess.run(command, env={"PATH": str(tools)}, capture_output=True, text=True, timeout=PATIENCE)
     if on_offer == "nothing":
         assert done.returncode == 1
         assert "needs Python 3.10 or later" in done.stderr

@@ -7,7 +7,7 @@ from codecs import BOM_UTF8
 import pytest
 from batches import notebook
 from classes import LESSON, RIGHT, SQUARED, SQUARES, STARTER, doubling_course, download, grade
-from support import write
+from support import PATIENCE, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment")
 
@@ -32,7 +32,7 @@ def browser():
     if not shutil.which("chromium"):
         pytest.skip("needs chromium on PATH")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=shutil.which("chromium"))
+        yield driver.chromium.launch(executable_path=shutil.which("chromium"), timeout=PATIENCE * 1000)
 
 
 class Report:
@@ -40,7 +40,7 @@ class Report:
 
     def __init__(self, browser, folder):
         self.page, self.problems, self.requests = browser.new_page(), [], set()
-        self.page.set_default_timeout(5000)
+        self.page.set_default_timeout(PATIENCE * 1000)
         self.page.on("request", lambda request: self.requests.add(request.url.partition("#")[0]))
         self.page.on("pageerror", lambda error: self.problems.append(error))
         self.page.on("console", lambda message: self.problems.append(message.text))

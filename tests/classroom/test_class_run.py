@@ -20,7 +20,7 @@ from classes import (
     grade,
     table,
 )
-from support import COMMAND, learn, make_lesson, write
+from support import COMMAND, PATIENCE, learn, make_lesson, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment")
 
@@ -60,9 +60,9 @@ def test_a_rerun_keeps_the_seed_and_grades_only_what_changed(tmp_path):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, getattr(signal, "SIGKILL", None)])
 def test_an_interrupted_run_holds_its_folder_and_then_resumes(tmp_path, stop):
-    doubling_course(tmp_path, LESSON.replace("timeout: 2", "timeout: 30"))
-    source = write(tmp_path / "class", {"a/work.py": RIGHT, "slow/work.py": "import time\ntime.sleep(25)\n"})
-    journal, deadline = tmp_path / "out" / ".journal.jsonl", time.monotonic() + 20
+    doubling_course(tmp_path, LESSON.replace("timeout: 2", f"timeout: {PATIENCE}"))
+    source = write(tmp_path / "class", {"a/work.py": RIGHT, "slow/work.py": f"import time\ntime.sleep({PATIENCE})"})
+    journal, deadline = tmp_path / "out" / ".journal.jsonl", time.monotonic() + PATIENCE
     command = [*COMMAND, *map(str, arguments(tmp_path, source))]
     with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as running:
         try:
@@ -71,7 +71,7 @@ def test_an_interrupted_run_holds_its_folder_and_then_resumes(tmp_path, stop):
                 time.sleep(0.02)
             assert "Another `learn grade` is writing" in grade(tmp_path, source, status=2).stderr
             running.send_signal(stop)
-            assert running.wait(10) == (130 if stop == signal.SIGINT else -stop)
+            assert running.wait(PATIENCE / 4) == (130 if stop == signal.SIGINT else -stop)
         finally:
             running.kill()
     write(source, {"slow/work.py": SQUARES})

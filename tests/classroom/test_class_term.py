@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from classes import LESSON, RIGHT, SQUARES, STARTER, table
+from classes import ANYWHERE, LESSON, RIGHT, SQUARES, STARTER, table
 from support import learn, make_lesson, write
 
 ROSTER = "name,id,email\nStudent A,1,a@example.com\nStudent B,2,b@example.com\nStudent C,3,c@example.com\n"
@@ -33,7 +33,7 @@ def export(folder, *hand_ins):
 
 
 def arguments(week, source, *options):
-    return ["--course", "course", "grade", str(week), str(source), "--out", f"week-{week}", *options]
+    return ["--course", "course", "grade", str(week), str(source), "--out", f"week-{week}", *options, *ANYWHERE]
 
 
 def grade(folder, week, source, *options):

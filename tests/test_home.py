@@ -37,7 +37,7 @@ def is_ticked(folder):
 def test_the_home_serves_students_commands_and_no_others(tmp_path):
     make_lesson(tmp_path / "uni/course", LESSON % "", RIGHT, STUB)
     home = tmp_path / "uni/my work"
-    assert "learn run lesson-01" in learn("--course", "uni/course", "init", "uni/my work", cwd=tmp_path).stdout
+    assert " run lesson-01`" in learn("--course", "uni/course", "init", "uni/my work", cwd=tmp_path).stdout
     assert "new workspace" not in learn("run", cwd=tmp_path).stdout
     assert (home / "lesson-01/work.py").read_text() == STUB and os.listdir(tmp_path) == ["uni"]
     assert "Did you mean lesson-06" in learn("verify", "leson-06", cwd=tmp_path).stderr
@@ -56,7 +56,7 @@ def test_a_moved_home_or_course_is_found_or_explained(tmp_path, home):
     assert done.returncode == 2 and f"no longer at {renamed}" in done.stderr and os.listdir(tmp_path) == ["far"]
     assert "0 of 1 lessons" in learn("init", cwd=far / "renamed").stdout
     (far / "course").rename(far / "notes")
-    assert "`learn --course DIR init " in learn("list", cwd=tmp_path).stderr
+    assert " --course DIR init " in learn("list", cwd=tmp_path).stderr
 
 
 def test_a_renamed_lesson_folder_is_never_replaced_silently(tmp_path, home):

@@ -16,6 +16,7 @@ Cause = tuple[str, str, int]  # the kind, the words, and the position in the tex
 _NOT_CODE = re.compile(r"""#.*|(\b[rbfRBF]{1,2})?(('{3}|"{3})(?s:\\.|.)*?(\3|\Z)|(['"])(\\\n|\\.|.)*?(\5|(?=\n)))""")
 _TOKEN = re.compile(r'"+|\w[\w.]*\b|//|\*\*|[-+<>=!]=|\S')
 _LEADS = {"elif": "if x: x\n", "else": "if x: x\n", "except": "try: x\n", "finally": "try: x\n"}  # what each follows
+_OUT_OF_PLACE = re.compile("invalid syntax$|unindent|unexpected indent|'elif' block follows")
 _LONGEST, _PLACES = 2000, 6  # the longest statement that is worth editing, and the places to try each edit at
 
 
@@ -41,7 +42,7 @@ def _causes(message: str, text: str, stop: int) -> Iterator[Cause]:
         header = next((at for at, depth, last in above[-1:] if last.endswith(":") and depth >= indent), start)
         words = f"{_quote(text[header:])} has no code indented under it. Indent its lines, or add `pass`."
         yield "indentation", words, header if word in ("def", "class", *_LEADS) else start
-    if word in _LEADS and halt is None and re.match("invalid syntax$|unindent|unexpected indent", message):
+    if word in _LEADS and halt is None and _OUT_OF_PLACE.match(message):
         yield _detached(word, text, above, start, indent)
     for pattern, kind, words in MESSAGES:
         if found := re.search(pattern, f"{message}\n{code[:_LONGEST]}"):

@@ -12,6 +12,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 import pytest
+from _pytest._io import TerminalWriter
 from _pytest.assertion import rewrite
 from _pytest.config import _prepareconfig
 
@@ -42,6 +43,8 @@ class PytestSession:
             del os.environ[_NO_AUTOLOAD]
         config.option.trace = config.option.usepdb = False  # The debugging plugin's, which unittest's asks for.
         config.pluginmanager.set_blocked("terminalreporter")
+        # Older versions ask the reporter for this when they word a failed comparison.
+        vars(config)["get_terminal_writer"] = lambda: TerminalWriter(io.StringIO())
         config._do_configure()
         self.session = pytest.Session.from_config(config)
         config.hook.pytest_sessionstart(session=self.session)

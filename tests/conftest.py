@@ -2,6 +2,7 @@ import compileall
 import os
 import re
 import shutil
+import signal
 import sys
 
 import pytest
@@ -10,6 +11,7 @@ from support import ROOT
 
 def pytest_sessionstart(session):
     """Workers write no bytecode, nor does anything under PYTHONDONTWRITEBYTECODE. Each would compile learn anew."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would pass on that it ignores Ctrl+C.
     if not hasattr(session.config, "workerinput"):
         compileall.compile_dir(ROOT, maxlevels=0, quiet=2)
         for package in "checks", "grader":

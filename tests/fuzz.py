@@ -1,6 +1,6 @@
 """Coverage-guided fuzzing of what learn parses. It is run by hand, and pytest does not collect it.
 
-    pip install atheris
+    pip install atheris    # on a Python that it has a build for
     python tests/fuzz.py TARGET FOLDER -max_total_time=240
 
 TARGET is lesson, reply, printed, names, roster or adjustments. Options that start with a dash are libFuzzer's.
@@ -33,12 +33,12 @@ with atheris.instrument_imports(include=["checks", "grader"]):
     from checks.show import describe, show, where_they_differ
     from checks.values import Group, Other
     from grader.classroom.intake.listing import Clone, one_line
-    from grader.classroom.intake.roster import read_roster
+    from grader.classroom.intake.source import read_source
     from grader.classroom.intake.unpacking import unpack
     from grader.classroom.lms.moodle.worksheet import Worksheet
     from grader.classroom.results.adjustments import read_adjustments
     from grader.classroom.results.result import ManualPart
-    from grader.classroom.roster_file import identify, read_people
+    from grader.classroom.roster import Roster, read_roster
     from grader.classroom.student import Student
     from grader.course.found import Found, Unusable
     from grader.course.reader import read_lesson
@@ -153,7 +153,7 @@ def names(data):
         if path.endswith("/") and text:
             entries.append(Clone(one_line(path), 0, lambda name=content: b'[remote "origin"]\nurl = host/' + name))
         entries.append(Found(one_line(path), len(content), lambda content=content: content))
-    hand_ins = read_roster(entries, SMALL_LESSON, FOLDER / "class.zip").hand_ins
+    hand_ins = read_source(entries, SMALL_LESSON, FOLDER / "class.zip").hand_ins
     assert len({hand_in.student.key for hand_in in hand_ins}) == len(hand_ins), "two students have one key"
     for hand_in in hand_ins:
         with suppress(Unusable):
@@ -164,7 +164,7 @@ def roster(data):
     path = write(FOLDER, {"sheet.csv": data}) / "sheet.csv"
     with suppress(LearnError):
         Worksheet(path)
-    identify(STUDENTS, read_people(path))
+    list(map(Roster(read_roster(path)).person_of, STUDENTS))
 
 
 def adjustments(data):

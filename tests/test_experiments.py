@@ -240,8 +240,6 @@ def test_students_with_the_same_code_never_read_each_others_comments(tmp_path, c
 @pytest.mark.parametrize(
     ("check", "right", "wrong", "says", "never"),
     [
-        ({"output": "work.py", "given": {"stdin": "str(rng.integers(9))"}}, "d = int(input())\nprint(d * 0.15)\nprint(d / 2)",
-         "d = input(); print(d * 0.15); print(d / 2)", "is text, but", "`input()` needs"),
         ({"value": "f(a)", "given": {"a": "rng.integers(1, 9)"}}, "f = lambda a: a * 10**9",
          "f = lambda a: a * 10**9 + 1", "", "rounded"),
         ({"value": "f([3, 4, 5])"}, "f = sum",

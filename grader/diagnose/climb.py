@@ -174,7 +174,8 @@ def _can_be_mended(evidence: Evidence) -> bool:
     """Some edit would hit a very small target by chance."""
     wanted = {entry for trial in evidence.trials for entry in entries(trial.wanted)[:9]}
     is_distinctive = any(len(repr(trial.wanted)) > 8 for trial in evidence.trials)
-    return len(evidence.trials) >= _FEW_TRIALS or len(wanted) >= 3 or is_distinctive or bool(evidence.traced.seen.failure)
+    has_enough = len(evidence.trials) >= _FEW_TRIALS or len(wanted) >= 3
+    return has_enough or is_distinctive or bool(evidence.traced.seen.failure)
 
 
 def _has_more_support(candidate: Candidate, mends: list[int], evidence: Evidence) -> bool:

@@ -9,7 +9,8 @@ from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 
 _IMPORT = re.compile(
-    r"(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import\b[ \t]*(\([^()]{0,2000}\)|[\w, \t]*)|import[ \t]+([\w., \t]+))",
+    r"(?:^|[;:])[ \t]*(?:lazy[ \t]+)?"
+    r"(?:from[ \t]+([\w.]+)[ \t]+import\b[ \t]*(\([^()]{0,2000}\)|[\w, \t]*)|import[ \t]+([\w., \t]+))",
     re.MULTILINE,
 )
 

@@ -1,7 +1,6 @@
 """Values and text as a student reads them: short, and with nothing that a terminal would obey."""
 
 import math
-import os.path
 from datetime import timedelta
 
 from checks.compare import Difference, has_rows_in_another_order
@@ -215,7 +214,8 @@ def _where_tables_differ(found: Difference, yours: Group, wanted: Group, digits:
 
 
 def where_texts_differ(yours: str, wanted: str) -> str:
-    at = len(os.path.commonprefix([yours, wanted]))
+    differences = (at for at, (own, needed) in enumerate(zip(yours, wanted, strict=False)) if own != needed)
+    at = next(differences, min(len(yours), len(wanted)))
     place = f"after {wanted[max(at - 20, 0) : at]!r}" if at else "at the start"
     own, needed = _character(yours, at), _character(wanted, at)
     contrast = f"has {own} and not {needed}" if own and needed else f"goes on with {own}" if own else f"lacks {needed}"

@@ -163,7 +163,7 @@ def test_no_false_cause_is_given(program, kind, wrong):
 
 def test_without_a_cause_it_says_only_what_is_certain():
     assert diagnosis_of("a = if b").text == "Syntax error: `if b` cannot follow `a =`."
-    assert "duplicate argument" in diagnosis_of("def f(a, a):\n  pass").text
+    assert "says: duplicate" in diagnosis_of("def f(a, a):\n  pass").text
 
 
 def test_long_code_is_cut_short():

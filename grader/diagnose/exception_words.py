@@ -11,6 +11,10 @@ EXPLANATIONS = {
     r"NotImplementedError":
         "This line raises NotImplementedError: it stands in for code that is still to be written.",
     r"ZeroDivisionError": "This line divides by zero.",
+    r"math domain error|ValueError: expected a (?:nonnegative|positive) input":
+        "A function of `math` is given a number that it is not defined for, as with the root or log of a negative one.",
+    r"argument of type '(\w+)' is not (?:a container or )?iterable":
+        "`in` looks through a list or the like, and here it is given a single {0}.",
     r"OverflowError": "A number here overflows: it is too large for Python's floats.",
     r"(?:UnboundLocalError: |free variable).*?'(\w+)'": "`{0}` has no value here: no line that sets it has run.",
     r"ModuleNotFoundError: No module named '([\w.]+)'": "There is no module `{0}`. Check its spelling.",

@@ -124,7 +124,7 @@ class _Runner:
             function: Any = None
             for name in edit.function.split("."):
                 function = (vars(function) if function else namespace)[name]
-                code = next(part for part in code.co_consts if isinstance(part, CodeType) and part.co_name == name)
+                code = _code_of(name, code)
             function = unwrap(getattr(function, "fget", function))
             original, function.__code__ = function.__code__, code
         except Exception:
@@ -134,6 +134,13 @@ class _Runner:
             yield True
         finally:
             function.__code__ = original
+
+
+def _code_of(name: str, outer: CodeType) -> CodeType:
+    """The code of a function or class. That of `def f[T]` lies within the code of its type parameters."""
+    names = name, f"<generic parameters of {name}>"
+    found = next(part for part in outer.co_consts if isinstance(part, CodeType) and part.co_name in names)
+    return found if found.co_name == name else _code_of(name, found)
 
 
 @cache

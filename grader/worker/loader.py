@@ -53,7 +53,7 @@ class Loader:
         self.start_afresh(file, is_script=True)
         module = sys.modules["__main__"] = ModuleType("__main__")
         vars(module).update(__file__=self._path(file), __cached__=None, __builtins__=sys.modules["builtins"])
-        module.__loader__ = machinery.SourceFileLoader("__main__", self._path(file))
+        vars(module)["__loader__"] = machinery.SourceFileLoader("__main__", self._path(file))
         self.run_source(file, module)
 
     def load(self, file: str) -> None:
@@ -64,8 +64,9 @@ class Loader:
         if all(word.isidentifier() for word in (*folders, stem)) and file.endswith(".py"):
             import_module(name)
         if file not in self.modules:  # No import statement could name it, or one would find a library instead.
-            spec = util.spec_from_loader(stem, machinery.SourceFileLoader(stem, self._path(file)))
-            assert spec
+            path = self._path(file)
+            spec = machinery.ModuleSpec(stem, machinery.SourceFileLoader(stem, path), origin=path)
+            spec.has_location = True
             module = util.module_from_spec(spec)
             if sys.modules.setdefault(stem, module) is module:
                 self.own_names.add(stem)

@@ -8,6 +8,8 @@ import sys
 import pytest
 from support import ROOT
 
+from grader.sandbox.sandbox import Sandbox
+
 
 def pytest_sessionstart(session):
     """Workers write no bytecode, nor does anything under PYTHONDONTWRITEBYTECODE. Each would compile learn anew."""
@@ -29,6 +31,12 @@ def own_installation_and_settings(tmp_path_factory):
     """As in an active environment, commands are printed plainly. Fixtures of any scope spare the user's settings."""
     os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + os.environ.get("PATH", "")
     os.environ["LEARN_SETTINGS"] = str(tmp_path_factory.mktemp("settings"))
+
+
+@pytest.fixture(scope="module")
+def sandbox(own_cache_folder):
+    with Sandbox() as shared:
+        yield shared
 
 
 @pytest.fixture(autouse=True)

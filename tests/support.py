@@ -7,6 +7,10 @@ import sys
 import textwrap
 from pathlib import Path
 
+from grader.course.reader import read_lesson
+from grader.course.submission import Submission
+from grader.grading import grade
+
 ROOT = Path(__file__).resolve().parents[1]
 LESSONS = ROOT / "lessons"
 LEARN = str(Path(sys.executable).with_name("learn"))
@@ -69,6 +73,12 @@ def make_lesson(course, yaml, solution, starter=None, name="lesson-01", **other_
     files = {"lesson.yaml": yaml, "solution/work.py": solution, "starter/work.py": starter}
     write(Path(course, name), {file: textwrap.dedent(text) for file, text in files.items()} | other_files)
     return Path(course)
+
+
+def check_directly(lesson_folder, files, sandbox):
+    """The same report as `check` gives, with no command to start, for tests that have many cases."""
+    submission = Submission({name: text.encode() for name, text in files.items()})
+    return grade(read_lesson(lesson_folder), submission, sandbox=sandbox).as_json()
 
 
 def check(tmp_path, lesson, files, course=None, env=None):

@@ -12,6 +12,8 @@ import yaml
 from batches import notebook
 from support import LESSONS, ROOT, check, learn, linear, make_lesson, write
 
+from grader.author.verify import verify_lesson
+
 SOLUTION = "def f(x):\n    return 3 * x + 1\n"
 STARTER = "def f(x):\n    pass\n"
 SOUND = """title: Line
@@ -39,17 +41,22 @@ WEAK = {
 }
 
 
-@pytest.mark.parametrize("told", WEAK)
-def test_a_weak_lesson_does_not_verify_but_is_published_with_a_warning(tmp_path, told):
-    course = make_lesson(tmp_path / "course", *WEAK[told])
+@pytest.mark.parametrize("told", WEAK | UNSOUND)
+def test_what_is_wrong_with_a_lesson_is_named(tmp_path, sandbox, told):
+    audit = verify_lesson(make_lesson(tmp_path / "course", *(WEAK | UNSOUND)[told]) / "lesson-01", sandbox)
+    assert bool(audit.faults) == (told in UNSOUND) and told in " ".join(audit.faults or audit.weaknesses)
+
+
+def test_a_weak_lesson_does_not_verify_but_is_published_with_a_warning(tmp_path):
+    course = make_lesson(tmp_path / "course", *WEAK["passes every check"])
     assert learn("--course", course, "verify", cwd=tmp_path).returncode == 1
     done = learn("--course", course, "publish", "--out", "out", cwd=tmp_path)
-    assert done.returncode == 0 and told in done.stdout and "Warning" in done.stdout
-    assert check(tmp_path, "1", {"work.py": WEAK[told][1]}, "out")["passed"]
+    assert done.returncode == 0 and "passes every check" in done.stdout and "Warning" in done.stdout
+    assert check(tmp_path, "1", {"work.py": WEAK["passes every check"][1]}, "out")["passed"]
 
 
-@pytest.mark.parametrize("told", UNSOUND)
-def test_an_unsound_lesson_is_refused(tmp_path, told):
+def test_an_unsound_lesson_is_refused(tmp_path):
+    told = "starter already passes"
     course = make_lesson(tmp_path / "course", *UNSOUND[told])
     for command in ["verify"], ["publish", "--out", "out"]:
         done = learn("--course", course, *command, cwd=tmp_path)

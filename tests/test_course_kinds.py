@@ -8,6 +8,10 @@ import pytest
 from batches import course_with, grade_all, notebook
 from support import PATIENCE, check, learn, make_lesson, write
 
+from grader.course.reader import read_lesson
+from grader.judge.reference import Reference
+from grader.judge.results import judge
+
 IN_A_CELL = "import learn_grader; learn_grader.check()"
 GRADES = "def letter(score):\n    if score >= 50:\n        return 'P'\n    return 'F'\n"
 PYTEST = """
@@ -179,6 +183,7 @@ LINE = "plt.plot(ys); plt.title('Loss'); plt.xlabel('step')"
 BARS = "plt.bar(['a', 'b', 'c'], ys)"
 AREA, ERRORS = "plt.fill_between(range(3), ys)", "plt.errorbar(range(3), ys, ys / 2)"
 CONTOURS = "plt.contourf([ys, -ys])"
+FIGURE = {"figure": "draw(ys)", "given": {"ys": "rng.random(3)"}, "trials": 2}
 FIGURES = {
     LINE: {
         "_, ax = plt.subplots(); ax.plot([0, 1, 2], ys, 'ro-'); ax.set(title='Loss', xlabel='step'); plt.close()": None,
@@ -204,13 +209,17 @@ FIGURES = {
 
 
 @pytest.mark.parametrize("solution", FIGURES)
-def test_a_figure_is_judged_by_what_it_shows(tmp_path, solution):
-    course = course_with(
-        tmp_path, [{"figure": "draw(ys)", "given": {"ys": "rng.random(3)"}, "trials": 2}], PLOT(solution)
-    )
-    rows = grade_all(tmp_path, course, {body: PLOT(body) for body in FIGURES[solution]})
+def test_a_figure_is_judged_by_what_it_shows(tmp_path, sandbox, solution):
+    reference = Reference(read_lesson(course_with(tmp_path, [FIGURE], PLOT(solution)) / "lesson-01"), sandbox)
     for body, told in FIGURES[solution].items():
-        assert (rows[body]["status"] == "passed") == (told is None) and (told or "") in rows[body]["told"], body
+        trial = judge(reference, {"work.py": PLOT(body).encode()}, sandbox).attempts[0].smallest
+        assert trial.passed == (told is None) and (told or "") in f"{trial.reason} {trial.detail}", body
+
+
+def test_a_wrong_figure_is_diagnosed(tmp_path):
+    course = course_with(tmp_path, [FIGURE], PLOT("plt.plot(ys)"))
+    feedback = check(tmp_path, "1", {"work.py": PLOT("plt.plot(-ys)")}, course)["feedback"]
+    assert feedback["line"] == 3 and "y values" in feedback["message"] + feedback["diagnosis"]
 
 
 SORT = """import sys

@@ -92,27 +92,28 @@ def function_of(body):
     return "same = lambda x: x\ndef f(n):\n" + textwrap.indent(f"{body}\nreturn n\n", "    ")
 
 
-def messages(course, work):
-    report = grade(read_lesson(course / "lesson-01"), Submission({"work.py": work.encode()}), diagnose=False)
+def messages(course, work, sandbox):
+    submission = Submission({"work.py": work.encode()})
+    report = grade(read_lesson(course / "lesson-01"), submission, sandbox=sandbox, diagnose=False)
     return [one.message for one in report.checks]
 
 
-def test_an_endless_loop_costs_one_limit(tmp_path):
+def test_an_endless_loop_costs_one_limit(tmp_path, sandbox):
     course = course_with(tmp_path, [{"value": f"f({n})"} for n in (3, 4)], "def f(n): return n", timeout=0.1)
     for name, body in STALLED.items():
-        assert "never ends" in messages(course, function_of(body))[1], name
+        assert "never ends" in messages(course, function_of(body), sandbox)[1], name
 
 
-def test_a_slow_loop_is_never_taken_for_an_endless_one(tmp_path):
+def test_a_slow_loop_is_never_taken_for_an_endless_one(tmp_path, sandbox):
     course = course_with(tmp_path, [{"value": f"f(10**{n})"} for n in (12, 13)], "def f(n): return n", timeout=0.1)
     for name, body in ONLY_SLOW.items():
-        assert "still running" in messages(course, function_of(body))[1], name
+        assert "still running" in messages(course, function_of(body), sandbox)[1], name
 
 
-def test_slow_code_keeps_its_points_after_an_endless_loop(tmp_path):
+def test_slow_code_keeps_its_points_after_an_endless_loop(tmp_path, sandbox):
     course = course_with(tmp_path, [{"value": f"f({n})"} for n in (-1, 5)], "def f(n): return n", timeout=1)
     body = "import time\ni = 0\nwhile i != n:\n    i += 1\n    time.sleep(0.03 * (n > 0))"
-    assert [bool(message) for message in messages(course, function_of(body))] == [True, False]
+    assert [bool(message) for message in messages(course, function_of(body), sandbox)] == [True, False]
 
 
 @pytest.mark.parametrize("stop", ["while True: pass", "while True: n += same(1)", "__import__('os')._exit(0)"])

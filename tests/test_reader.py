@@ -1,7 +1,9 @@
 """A malformed lesson is reported at its line, with the fix."""
 
 import pytest
-from support import learn, make_lesson, write
+from support import check_directly, learn, make_lesson, write
+
+from grader.errors import LessonError
 
 GOOD = """title: Twice
 timeout: 5
@@ -61,7 +63,15 @@ def check_with(tmp_path, yaml):
 
 
 @pytest.mark.parametrize(("old", "new", "line", "fix"), FAULTS, ids=[fault[3] for fault in FAULTS])
-def test_fault(tmp_path, old, new, line, fix):
+def test_fault(tmp_path, sandbox, old, new, line, fix):
+    course = make_lesson(tmp_path / "course", "", "f = lambda x: 2 * x", **{"lesson.yaml": GOOD.replace(old, new)})
+    with pytest.raises(LessonError) as fault:
+        check_directly(course / "lesson-01", {"work.py": ""}, sandbox)
+    assert f"lesson.yaml:{line}:" in str(fault.value) and fix in str(fault.value)
+
+
+def test_the_command_gives_a_faults_line_and_fix(tmp_path):
+    old, new, line, fix = FAULTS[0]
     done = check_with(tmp_path, GOOD.replace(old, new))
     assert done.returncode == 2 and f"lesson.yaml:{line}:" in done.stderr and fix in done.stderr
 

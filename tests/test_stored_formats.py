@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from support import ROOT, check, learn, write
+from support import ROOT, check, check_directly, learn, write
 
 STORED = ROOT / "tests/stored"
 # Each format's edition is this lesson, as the release that wrote that format published it.
@@ -101,16 +101,20 @@ def test_an_editions_list_of_files_tells_its_own_from_an_edited_one(tmp_path):
 
 
 @pytest.fixture(params=sorted(path.name for path in STORED.glob("edition-*")))
-def edition(request, tmp_path):
-    return shutil.copytree(STORED / request.param, tmp_path / "edition")
+def edition(request):
+    return STORED / request.param
+
+
+def test_the_command_opens_a_stored_edition(tmp_path, edition):
+    assert check(tmp_path, "1", SOLUTION, shutil.copytree(edition, tmp_path / "edition"))["passed"]
 
 
 @pytest.mark.parametrize("name", RIGHT)
-def test_right_answers_pass_in_a_stored_edition(tmp_path, edition, name):
-    assert check(tmp_path, "1", RIGHT[name], edition)["feedback"] is None
+def test_right_answers_pass_in_a_stored_edition(sandbox, edition, name):
+    assert check_directly(edition / "lesson-01", RIGHT[name], sandbox)["feedback"] is None
 
 
 @pytest.mark.parametrize("say", MISTAKES)
-def test_each_mistake_draws_its_message_from_a_stored_edition(tmp_path, edition, say):
-    feedback = check(tmp_path, "1", MISTAKES[say], edition)["feedback"]
+def test_each_mistake_draws_its_message_from_a_stored_edition(sandbox, edition, say):
+    feedback = check_directly(edition / "lesson-01", MISTAKES[say], sandbox)["feedback"]
     assert feedback["diagnosis"] == say, feedback["message"]

@@ -1,6 +1,7 @@
 """What a class is graded against: the instructor's lesson, once its own solution has passed."""
 
 from collections.abc import Callable, Generator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TypeVar
 
@@ -23,17 +24,27 @@ Grade = Callable[[Submission], Report]
 _WORTH_A_THREAD = 6  # students. Each thread starts a launcher, which loads the libraries again
 
 
-class Engine(Struct, frozen=True):
+class Engine(Struct):
     """Grades submissions against a solution that has itself passed."""
 
     reference: Reference
     gaps: tuple[str, ...]  # what is missing from full containment
     forbidden: Sequence[Path]  # closed to student code
     user: int | None  # whom student code runs as, if not the current user
+    started: Sandbox | None  # the one that proved the solution, until students take it over
 
     def grade(self, submission: Submission) -> Report:
-        with Sandbox(self.forbidden, user=self.user) as sandbox:
+        with self._take_started() or Sandbox(self.forbidden, user=self.user) as sandbox:
             return _report(self.reference, submission, sandbox)
+
+    def close(self) -> None:
+        """For an engine that will grade nobody."""
+        if sandbox := self._take_started():
+            sandbox.close()
+
+    def _take_started(self) -> Sandbox | None:
+        sandbox, self.started = self.started, None
+        return sandbox
 
     def on_all_cores(
         self, work: Callable[[Item, Grade], Result], items: Sequence[Item]
@@ -46,7 +57,7 @@ class Engine(Struct, frozen=True):
         threads = min(cores() + 1, 1 + len(items) // _WORTH_A_THREAD)
         if self.user is not None:
             threads = 1  # Workers of one user could read each other's folders.
-        return in_parallel(in_sandbox, items, self.forbidden, threads, self.user)
+        return in_parallel(in_sandbox, items, self.forbidden, threads, self.user, self._take_started())
 
 
 def start_engine(
@@ -58,11 +69,15 @@ def start_engine(
     refusal: Callable[[str], str] | None = None,
 ) -> Engine:
     """With `refusal`, which words the error from what is missing, containment must be complete."""
-    with Sandbox(forbidden, user=user) as sandbox:
+    with ExitStack() as unless_it_starts:
+        sandbox = unless_it_starts.enter_context(Sandbox(forbidden, user=user))
         gaps = sandbox.gaps()
         if gaps and refusal:
             raise LearnError(refusal("; ".join(gaps)))
-        return Engine(_proven_reference(lesson, sandbox, seed), gaps, forbidden, user)
+        reference = _proven_reference(lesson, sandbox, seed)
+        sandbox.release()
+        unless_it_starts.pop_all()
+    return Engine(reference, gaps, forbidden, user, sandbox)
 
 
 def instructors_lesson(folder: Path) -> Lesson:

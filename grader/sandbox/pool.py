@@ -25,22 +25,25 @@ def in_parallel(
     forbidden: Iterable[Path] = (),
     threads: int | None = None,
     user: int | None = None,
+    started: Sandbox | None = None,
 ) -> Generator[tuple[Item, Result], None, None]:
     """Yield each item with its result as it is done. Closing the generator ends every worker.
 
-    Threads are enough, since the student code runs in other processes. Each thread has its own sandbox.
+    Threads are enough, since the student code runs in other processes. Each thread has its own sandbox, and
+    the first takes over the one that is `started`, which has its libraries loaded.
     """
     waiting = list(reversed(items))
     done: queue.SimpleQueue[tuple[Item, Result] | BaseException] = queue.SimpleQueue()
     cancel = threading.Event()
     paths = tuple(forbidden)
 
-    def run() -> None:
+    def run(handed: Sandbox | None) -> None:
         if sys.platform == "linux":
             with suppress(OSError):  # A thread that wakes for one reply then lets its worker get on with the next.
                 os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         try:
-            with Sandbox(paths, user=user, cancel=cancel) as sandbox:
+            with handed or Sandbox(paths, user=user) as sandbox:
+                sandbox.cancel = cancel
                 while not cancel.is_set():
                     try:
                         item = waiting.pop()
@@ -51,7 +54,8 @@ def in_parallel(
             done.put(error)
 
     sys.setswitchinterval(0.0005)  # A thread that is busy judging must not keep the others' workers waiting.
-    crew = [threading.Thread(target=run) for _ in range(min(threads or cores(), len(items)))]
+    size = min(threads or cores(), len(items))
+    crew = [threading.Thread(target=run, args=[None if number else started]) for number in range(size)]
     for thread in crew:
         thread.start()
     try:

@@ -46,6 +46,9 @@ class Sandbox:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self.dismiss()
         self.source.wait()
 

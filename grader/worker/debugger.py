@@ -5,7 +5,6 @@ import io
 import os
 import signal
 import sys
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -23,6 +22,7 @@ from grader.worker.execute import Executor
 from grader.worker.own_pdb import OwnPdb
 from grader.worker.program import LoadedProgram
 from grader.worker.scratch import read_bytes
+from grader.worker.stack import raised_through
 from grader.worker.streams import Streams
 
 
@@ -128,7 +128,7 @@ class _Session:
             return
         self.pdb.message(visible(f"Your code raised {failure.kind}: {failure.message}".removesuffix(": "), 1000))
         error = self.program.error_behind(failure)
-        if error and any(self.pdb.is_own(frame) for frame, _ in traceback.walk_tb(error.__traceback__)):
+        if error and any(self.pdb.is_own(frame) for frame, _ in raised_through(error)):
             self.pdb.message("This is where. `p NAME` shows what a name held then, and `q` leaves.")
             self.pdb.look_back_on(error)
 

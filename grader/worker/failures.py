@@ -2,7 +2,6 @@
 
 import errno
 import re
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType, ModuleType
@@ -11,6 +10,7 @@ from checks.convert import TooLarge, encodable, to_plain
 from checks.observation import Failure, Files, Frame, Inputs, Limit
 from checks.source import line_at
 from checks.values import Other, class_of
+from grader.worker.stack import raised_through
 from grader.worker.streams import TooMuchOutput
 
 _FRAMES_KEPT = 8
@@ -20,10 +20,8 @@ _ENTRIES_KEPT = 5000
 
 def describe(error: BaseException, files: Files, own_file: Callable[[str], str | None]) -> Failure:
     """`own_file` gives the program's name for a path, or None for one that is not the program's."""
-    stack = (
-        (frame, line, own_file(frame.f_code.co_filename)) for frame, line in traceback.walk_tb(error.__traceback__)
-    )
-    own = [(frame, Frame(file, line or 0, frame.f_code.co_name)) for frame, line, file in stack if file]
+    stack = ((frame, line, own_file(frame.f_code.co_filename)) for frame, line in raised_through(error))
+    own = [(frame, Frame(file, line, frame.f_code.co_name)) for frame, line, file in stack if file]
     frames = [place for _, place in own[-_FRAMES_KEPT:]]
     innermost = own[-1][0] if own else None
     nearby: list[str] = []
@@ -57,13 +55,10 @@ def describe(error: BaseException, files: Files, own_file: Callable[[str], str |
 
 def describe_briefly(error: BaseException, own_file: Callable[[str], str | None]) -> Failure:
     """Enough to judge by, for the hundreds of failures that nobody will read."""
-    entry = error.__traceback__
     frames: tuple[Frame, ...] = ()
-    while entry:
-        code = entry.tb_frame.f_code
-        if file := own_file(code.co_filename):
-            frames = (Frame(file, entry.tb_lineno or 0, code.co_name),)
-        entry = entry.tb_next
+    for frame, line in raised_through(error):
+        if file := own_file(frame.f_code.co_filename):
+            frames = (Frame(file, line, frame.f_code.co_name),)
     message = ""
     with suppress(Exception):
         message = encodable(str(error)[:200])

@@ -4,7 +4,6 @@ import errno
 import os
 import re
 import sys
-import traceback
 from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any
@@ -14,6 +13,7 @@ from msgspec.structs import replace
 from checks.convert import encodable
 from checks.observation import Failure, Files, Frame
 from grader.worker.events import listen
+from grader.worker.stack import callers, raised_through
 
 _NETWORK = "use the network"
 _PROCESSES = "start another program, or use multiprocessing"
@@ -86,9 +86,7 @@ class Obstacles:
         return is_outside and os.path.isdir(os.path.dirname(real))
 
     def _note(self, refused: str, frame: FrameType) -> None:
-        places = (
-            (self.own_file(f.f_code.co_filename), line, f.f_code.co_name) for f, line in traceback.walk_stack(frame)
-        )
+        places = ((self.own_file(f.f_code.co_filename), f.f_lineno, f.f_code.co_name) for f in callers(frame))
         frames = [Frame(file, line, function) for file, line, function in places if file]
         self.refusal = self.refusal or Failure("PermissionError", frames=tuple(frames[:1]), refused=encodable(refused))
 
@@ -128,7 +126,7 @@ def _missing_library(error: BaseException) -> str:
 
 
 def _raised_in(error: BaseException) -> str:
-    return "".join([frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)][-1:])
+    return "".join([frame.f_code.co_filename for frame, _ in raised_through(error)][-1:])
 
 
 def _refusal(error: BaseException) -> str:
@@ -137,7 +135,7 @@ def _refusal(error: BaseException) -> str:
         return _NETWORK
     if not isinstance(error, OSError) or error.errno not in (errno.EPERM, errno.EACCES, errno.EXDEV):
         return ""
-    for frame, _ in traceback.walk_tb(error.__traceback__):
+    for frame, _ in raised_through(error):
         if words := _BY_MODULE.get(str(frame.f_globals.get("__name__")).partition(".")[0]):
             return words
     if error.filename is not None:

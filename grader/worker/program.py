@@ -18,6 +18,7 @@ from grader.worker.loader import Loader
 from grader.worker.notebook import NotebookRun, Statement, statements_of
 from grader.worker.obstacles import Obstacles
 from grader.worker.scratch import Scratch, read_bytes
+from grader.worker.stack import raised_through
 from grader.worker.state import ProcessState
 from grader.worker.suite import Purpose, Suite
 from grader.worker.swapping import HOOK, Swapper
@@ -148,7 +149,4 @@ class LoadedProgram:
 
 def _line_in(error: BaseException, namespace: dict[str, Any]) -> int | None:
     """The line of the module's own top level that was running."""
-    entry = error.__traceback__
-    while entry and entry.tb_frame.f_globals is not namespace:
-        entry = entry.tb_next
-    return entry.tb_lineno if entry else None
+    return next((line for frame, line in raised_through(error) if frame.f_globals is namespace), None)

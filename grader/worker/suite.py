@@ -3,7 +3,6 @@
 import linecache
 import os
 import sys
-import traceback
 from collections.abc import Callable
 from functools import cache, partial
 from importlib import import_module
@@ -11,6 +10,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, Literal
 
 from grader.worker.shortcuts import Problems, call_plain, fits_any_load, is_plain
+from grader.worker.stack import raised_through
 
 if TYPE_CHECKING:
     from grader.worker.pytest_session import PytestSession
@@ -59,7 +59,7 @@ class Suite:
             raise error
         if self.purpose == "edit":
             return "", ""
-        frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        frames = [(frame.f_code.co_filename, line) for frame, line in raised_through(error)]
         line = next((line for path, line in reversed(frames) if path == self.path), 0)
         return _statement_at(self.path, line), str(error).strip().removeprefix("assert ").partition("\n")[0]
 

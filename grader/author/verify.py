@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from checks.observation import Files
+from grader.aids.drawing import draw
 from grader.author.mutants import hard_coding_faults, mutant_faults
 from grader.course.reader import read_lesson
 from grader.course.submission import Submission
@@ -15,7 +16,6 @@ from grader.errors import LessonError
 from grader.grading import grade
 from grader.judge.attempt import Attempt
 from grader.judge.cases import PRACTICE_SEED
-from grader.judge.drawing import draw
 from grader.judge.program import Program
 from grader.judge.reference import Reference
 from grader.judge.report import Feedback

@@ -74,8 +74,8 @@ def solution(workspace: Workspace, name: str | None, yes: bool, step: int | None
 
 def _print_step(lesson: Lesson, step: int, *, has_blanks: bool) -> bool:
     """Returns whether the step has any code."""
+    from grader.aids.step_solution import blanked, step_solution
     from grader.judge.cache import cached_reference
-    from grader.judge.step_solution import blanked, step_solution
     from grader.sandbox.sandbox import Sandbox
     from grader.terminal.code import print_excerpt
 

@@ -22,10 +22,10 @@ from grader.course.submission import Submission
 from grader.judge.results import Results
 from grader.sandbox import start
 from grader.worker import scratch
-from grader.worker.debug_plan import DebugPlan
+from grader.worker.debugging.debug_plan import DebugPlan
 
 if TYPE_CHECKING:
-    from grader.diagnose.replay import Moment
+    from grader.aids.replay import Moment
     from grader.judge.attempt import Attempt
 
 _COMMANDS = "  `n` next line    `p NAME` print a value    `c` continue    `q` quit"
@@ -43,9 +43,9 @@ def has_breakpoint(submission: Submission) -> bool:
 def debug_setup(results: Results, step: int | None) -> DebugSetup | None:
     """None when nothing can run."""
     # `learn check` asks `has_breakpoint` of work that passes too, which never loads the diagnosis.
-    from grader.diagnose.replay import MOST_LINES, first_moments
+    from grader.aids.replay import MOST_LINES, first_moments
+    from grader.aids.subject import subject_of
     from grader.diagnose.shown import outcome_rows
-    from grader.diagnose.subject import subject_of
 
     subject = subject_of(results, step)
     if subject is None:
@@ -76,7 +76,7 @@ def run_debugger(setup: DebugSetup) -> None:
     try:
         (root / "work").mkdir()
         (root / "plan").write_bytes(msgspec.msgpack.encode(setup.plan))
-        command = [*start.command("grader.worker.debugger"), str(root / "plan")]
+        command = [*start.command("grader.worker.debugging.debugger"), str(root / "plan")]
         settings = os.environ | start.environment() | {"PYTHONUNBUFFERED": "1"}
         settings.pop("PYTHONPATH", None)  # The command brings its own, and the student's files are not to be on it.
         with _deaf_to_ctrl_c():

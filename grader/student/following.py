@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from grader.aids.replay import replay_of
+from grader.aids.subject import why_nothing_runs
 from grader.course.found import Unusable
 from grader.course.model import Lesson
 from grader.course.reader import read_lesson
 from grader.course.submission import Submission, from_path
-from grader.diagnose.replay import replay_of
-from grader.diagnose.subject import why_nothing_runs
 from grader.judge.cache import cached_reference
 from grader.judge.results import Results, judge
 from grader.judge.stand_ins import with_stand_ins

@@ -6,8 +6,8 @@ from collections import defaultdict
 from rich.style import Style
 from rich.text import Text
 
+from grader.aids.drawing import Drawing, Picture, Points, Rows
 from grader.course.model import Plot
-from grader.judge.drawing import Drawing, Picture, Points, Rows
 from grader.terminal.console import console, fit, hanging, inline, plain
 
 _Range = tuple[float, float]

@@ -9,7 +9,7 @@ from rich.text import Span, Text
 from checks.base import Rows
 from checks.observation import Files
 from checks.text import counted, visible
-from grader.diagnose.replay import Replay
+from grader.aids.replay import Replay
 from grader.terminal.code import highlighted
 from grader.terminal.console import hanging, inline, plain
 from grader.terminal.screen import Lines, render

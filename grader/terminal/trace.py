@@ -6,8 +6,8 @@ from rich.text import Text
 
 from checks.base import Rows
 from checks.cells import cell_at
+from grader.aids.replay import Moment, Replay
 from grader.course.submission import Submission
-from grader.diagnose.replay import Moment, Replay
 from grader.terminal.console import hanging, plain, say, width
 
 _DEEPEST = 8  # levels that are drawn. Deeper ones are numbered

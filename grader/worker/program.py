@@ -20,7 +20,7 @@ from grader.worker.obstacles import Obstacles
 from grader.worker.scratch import Scratch, read_bytes
 from grader.worker.stack import raised_through
 from grader.worker.state import ProcessState
-from grader.worker.suite import Purpose, Suite
+from grader.worker.suites.suite import Purpose, Suite
 from grader.worker.swapping import HOOK, Swapper
 
 

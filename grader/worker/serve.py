@@ -25,14 +25,14 @@ from checks.observation import (
 )
 from checks.values import Group
 from grader.worker import wire
-from grader.worker.contain import Walls
 from grader.worker.endless import watching_loops
 from grader.worker.execute import Executor
-from grader.worker.experiment import carry_out
 from grader.worker.program import LoadedProgram
 from grader.worker.state import ProcessState
 from grader.worker.streams import Streams
-from grader.worker.suite import prepare_pytest
+from grader.worker.suites.suite import prepare_pytest
+from grader.worker.tracing.experiment import carry_out
+from grader.worker.walls.contain import Walls
 
 _SENT_TOGETHER = 16  # Waking the judge for each would take as long as the run.
 _A_SUITE = b"""

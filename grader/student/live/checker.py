@@ -8,19 +8,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from checks.observation import Files
+from grader.aids.drawing import Drawing, draw
+from grader.aids.printing import printed_by
+from grader.aids.replay import Replay, replay_of
+from grader.aids.step_solution import blanked, step_solution
 from grader.course.found import Unusable
 from grader.course.submission import Submission
-from grader.diagnose.replay import Replay, replay_of
 from grader.grading import nothing_to_grade, report_on
 from grader.judge.attempt import Attempt
-from grader.judge.drawing import Drawing, draw
-from grader.judge.printing import printed_by
 from grader.judge.program import Program
 from grader.judge.reference import Reference
 from grader.judge.report import Report
 from grader.judge.results import Results, attempts_of
 from grader.judge.stand_ins import with_stand_ins
-from grader.judge.step_solution import blanked, step_solution
 from grader.sandbox.sandbox import Sandbox
 from grader.sandbox.worker import Cancelled
 from grader.student.debugging import DebugSetup, debug_setup

@@ -4,8 +4,8 @@ import re
 
 from rich.text import Text
 
+from grader.aids.drawing import Drawing
 from grader.course.model import Choice, Step
-from grader.judge.drawing import Drawing
 from grader.judge.report import Report
 from grader.student.lesson_folder import LessonFolder
 from grader.student.live.checker import Findings

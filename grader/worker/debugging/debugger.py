@@ -17,9 +17,9 @@ from checks.observation import Evaluate, Failure, Observation
 from checks.show import show
 from checks.text import visible
 from grader.worker import serve, wire  # noqa: F401  # By `serve`, a notebook's `check()` knows not to run.
-from grader.worker.debug_plan import DebugPlan
+from grader.worker.debugging.debug_plan import DebugPlan
+from grader.worker.debugging.own_pdb import OwnPdb
 from grader.worker.execute import Executor
-from grader.worker.own_pdb import OwnPdb
 from grader.worker.program import LoadedProgram
 from grader.worker.scratch import read_bytes
 from grader.worker.stack import raised_through

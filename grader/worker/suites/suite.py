@@ -9,11 +9,11 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Literal
 
-from grader.worker.shortcuts import Problems, call_plain, fits_any_load, is_plain
 from grader.worker.stack import raised_through
+from grader.worker.suites.shortcuts import Problems, call_plain, fits_any_load, is_plain
 
 if TYPE_CHECKING:
-    from grader.worker.pytest_session import PytestSession
+    from grader.worker.suites.pytest_session import PytestSession
 
 Outcome = bool | tuple[str, str]  # True, or the assertion and what was found
 # What a run is for. An experiment's may take a shortcut, and nobody reads how an edit fails.
@@ -115,7 +115,7 @@ def prepare_pytest(folder: str) -> None:
 @cache
 def _sessions() -> Callable[[str, object], "PytestSession"]:
     """Imported late, so that only a lesson with a suite pays, and once, since a program may have a grader.py."""
-    from grader.worker.pytest_session import session_for
+    from grader.worker.suites.pytest_session import session_for
 
     return session_for
 

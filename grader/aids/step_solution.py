@@ -8,9 +8,9 @@ from weakref import WeakKeyDictionary
 
 from checks.cells import MARK
 from checks.source import defined_names
-from grader.judge.blanks import with_blanks
+from grader.aids.blanks import with_blanks
+from grader.aids.solution_parts import Part, lines_of, parts_of, replaced, steps_reaching
 from grader.judge.reference import Reference
-from grader.judge.solution_parts import Part, lines_of, parts_of, replaced, steps_reaching
 from grader.sandbox.sandbox import Sandbox
 
 Line = tuple[bytes, bool]  # its text, and whether it is for the student to write in this step

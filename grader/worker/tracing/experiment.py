@@ -15,10 +15,10 @@ from msgspec.structs import replace
 
 from checks.observation import ENDLESS, EditedCode, Evaluate, Experiment, Failure, Observation
 from grader import limits
-from grader.worker.contain import LessMemory
 from grader.worker.execute import Executor
-from grader.worker.recorder import Recorder
-from grader.worker.tracer import CutShort, Tracer
+from grader.worker.tracing.recorder import Recorder
+from grader.worker.tracing.tracer import CutShort, Tracer
+from grader.worker.walls.contain import LessMemory
 
 # Processor time for one trial. It stops what no count of lines would, such as a huge power.
 _SECONDS, _SECONDS_WHEN_EDITED = 1.0, 0.1

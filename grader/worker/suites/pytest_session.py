@@ -16,7 +16,7 @@ from _pytest._io import TerminalWriter
 from _pytest.assertion import rewrite
 from _pytest.config import _prepareconfig
 
-from grader.worker.shortcuts import Problems
+from grader.worker.suites.shortcuts import Problems
 
 # Nothing of the student's, such as a conftest.py or a pytest.ini, has a say in how the tests run.
 _OPTIONS = ["--noconftest", "--config-file", os.devnull, "--capture=no", "--tb=no", "--import-mode=importlib"]

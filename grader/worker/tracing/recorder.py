@@ -10,8 +10,8 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from checks.observation import Experiment, Frame, Snapshot, Trace
-from grader.worker.glance import attributes, glance
-from grader.worker.tracer import Tracer
+from grader.worker.tracing.glance import attributes, glance
+from grader.worker.tracing.tracer import Tracer
 
 _FIRST_KEPT, _LAST_KEPT = 1000, 200
 _MOST_NAMES, _MOST_MEMBERS = 60, 200

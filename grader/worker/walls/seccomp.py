@@ -9,7 +9,7 @@ import errno
 import os
 import struct
 
-from grader.worker.landlock import GUARDS_SIGNALS, GUARDS_TRUNCATING, checked, libc
+from grader.worker.walls.landlock import GUARDS_SIGNALS, GUARDS_TRUNCATING, checked, libc
 
 _ALLOWED = """
     read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 pipe pipe2 sendfile recvfrom stat lstat fstat

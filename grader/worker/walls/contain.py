@@ -18,7 +18,7 @@ if sys.platform != "win32":
 if sys.platform == "linux":
     import ctypes
 
-    from grader.worker import landlock, readable, seccomp
+    from grader.worker.walls import landlock, readable, seccomp
 
 _SET_PARENT_DEATH_SIGNAL, _SET_NO_NEW_PRIVILEGES, _SIGKILL = 1, 38, 9
 _CAPABILITIES_VERSION_3, _READ_ANY_FILE = 0x20080522, 0b110

@@ -8,11 +8,11 @@ from msgspec import Struct
 from checks.base import Rows, Trial
 from checks.observation import ENDLESS, Files, Snapshot
 from checks.text import visible
+from grader.aids.subject import Subject, subject_of
 from grader.diagnose.evidence import is_endless
 from grader.diagnose.feedback import exception_text, source_line, summarise
 from grader.diagnose.shown import outcome_rows
 from grader.diagnose.statements import assigned_by, only_defines
-from grader.diagnose.subject import Subject, subject_of
 from grader.judge.experiments import Experiments
 from grader.judge.results import Results
 

@@ -1,0 +1,1 @@
+"""Running a program line by line, for the diagnosis and the trace."""

@@ -1,0 +1,1 @@
+"""What keeps a worker to its limits and away from the rest of the machine."""

@@ -260,7 +260,7 @@ def gradebook(folders: tuple[Path, ...], **options: Any) -> None:
     """
     from grader.classroom.gradebook import command
 
-    command.gradebook(folders, command.Options(**options))
+    command.gradebook(folders, command.GradebookOptions(**options))
 
 
 @learn.command()

@@ -9,14 +9,14 @@ from typing import Any, Literal, NamedTuple
 from checks.values import Other
 
 
-class Ready(NamedTuple):
+class AlreadyPlain(NamedTuple):
     """Holds what is plain data already."""
 
     value: Any
 
 
-def _attribute(name: str) -> Ready:
-    return Ready(Other("attribute", str.encode(name, errors="backslashreplace").decode()))
+def _attribute(name: str) -> AlreadyPlain:
+    return AlreadyPlain(Other("attribute", str.encode(name, errors="backslashreplace").decode()))
 
 
 class Adapted(NamedTuple):

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from checks.adapters import Ready, adapt, properties
+from checks.adapters import AlreadyPlain, adapt, properties
 from checks.values import (
     FEWEST_YIELDED,
     MAX_DEPTH,
@@ -78,7 +78,7 @@ class Converter:
     def convert(self, thing: Any, depth: int) -> Value:
         if thing is None or type(thing) in (float, bool):
             return thing  # type: ignore[no-any-return]
-        if type(thing) is Ready:
+        if type(thing) is AlreadyPlain:
             return thing.value  # type: ignore[no-any-return]
         if isinstance(thing, float):  # numpy's float64 is one too
             return float.__float__(thing)
@@ -145,7 +145,7 @@ class Converter:
         """Beside public attributes they are extras, and must not keep the object from being compared."""
         items: tuple[Value, ...] = ()
         for name, held in properties(thing):
-            pair = Ready(Other("property", name)), held
+            pair = AlreadyPlain(Other("property", name)), held
             items += self.items(pair, depth) if are_needed or self.is_in_extra else self.extra(pair, depth)
         return items
 

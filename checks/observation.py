@@ -149,7 +149,7 @@ class Failure(Struct, frozen=True, omit_defaults=True):
         return bool(self.missing_library or self.refused)
 
 
-class Step(Struct, frozen=True, array_like=True):
+class TraceStep(Struct, frozen=True, array_like=True):
     """One event of a traced run."""
 
     event: Literal["call", "line", "return"]
@@ -174,7 +174,7 @@ class Snapshot(Struct, frozen=True, array_like=True):
 class Trace(Struct, frozen=True, omit_defaults=True):
     count: int = 0  # how many of the program's lines ran
     lines: tuple[tuple[str, int], ...] = ()
-    steps: tuple[Step, ...] = ()  # the first ones, and after that only returns
+    steps: tuple[TraceStep, ...] = ()  # the first ones, and after that only returns
     snapshots: tuple[Snapshot, ...] = ()
 
 

@@ -18,7 +18,7 @@ _FAILS_ON_OWN_CODE = "One of your tests fails on your own code, so one of the tw
 # In place of the versions, where a students' edition may hold none: no file replaces the student's own.
 OWN_CODE: Inputs = {"files": Group("dict", ()), "mistake": ""}
 
-Version = tuple[dict[str, str], str]  # the files under test, and their mistake in words, which right code lacks
+CodeUnderTest = tuple[dict[str, str], str]  # the files under test, and their mistake in words, which right code lacks
 
 
 class OwnTestsCheck(RunningCheck, frozen=True, kw_only=True, tag="own_tests"):
@@ -27,7 +27,7 @@ class OwnTestsCheck(RunningCheck, frozen=True, kw_only=True, tag="own_tests"):
     shares_points: ClassVar[bool] = True
 
     own_tests: Annotated[str, doc("The student's test file. It must pass on the solution, and fail on each mistake.")]
-    versions: tuple[Version, ...] = field(default=(), name="#versions")
+    versions: tuple[CodeUnderTest, ...] = field(default=(), name="#versions")
     # The code under test is the student's to write too, so nothing that its version here says may be shown.
     is_secret: bool = field(default=False, name="#secret")
 

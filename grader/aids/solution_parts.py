@@ -24,7 +24,7 @@ class Piece(Struct, frozen=True):
     other_clauses: str = ""  # of a condition: all of it before that step
 
 
-class Part(Struct):
+class SolutionPart(Struct):
     """A function, a method or a top-level statement in which the solution differs from the starter."""
 
     file: str
@@ -53,8 +53,8 @@ def replaced(lines: list[bytes], node: ast.stmt | ast.expr, stand_in: str) -> by
     return indent(stand_in, opening.decode() if opening.isspace() else "").encode()
 
 
-def parts_of(reference: Reference, sandbox: Sandbox) -> list[Part]:
-    lesson, parts = reference.lesson, list[Part]()
+def parts_of(reference: Reference, sandbox: Sandbox) -> list[SolutionPart]:
+    lesson, parts = reference.lesson, list[SolutionPart]()
     for file, source in lesson.solution.items():
         if file.endswith(".py"):
             parts += _differing(file, tree_of(source).body, tree_of(lesson.starter[file]).body, None)
@@ -70,7 +70,7 @@ def parts_of(reference: Reference, sandbox: Sandbox) -> list[Part]:
     return parts
 
 
-def steps_reaching(reference: Reference, part: Part) -> set[int]:
+def steps_reaching(reference: Reference, part: SolutionPart) -> set[int]:
     return {
         step
         for index, step in enumerate(reference.lesson.step_of)
@@ -78,7 +78,9 @@ def steps_reaching(reference: Reference, part: Part) -> set[int]:
     }
 
 
-def _differing(file: str, body: list[ast.stmt], given: list[ast.stmt], within: ast.ClassDef | None) -> Iterator[Part]:
+def _differing(
+    file: str, body: list[ast.stmt], given: list[ast.stmt], within: ast.ClassDef | None
+) -> Iterator[SolutionPart]:
     unchanged, kept = [ast.dump(node) for node in given], set(map(ast.dump, body))
     dropped = [node for node in given if ast.dump(node) not in kept]
     for node in body:
@@ -90,7 +92,7 @@ def _differing(file: str, body: list[ast.stmt], given: list[ast.stmt], within: a
             if isinstance(node, ast.ClassDef) and not within and not all(map(_is_empty, node.body)):
                 yield from _differing(file, node.body, getattr(before, "body", []), node)
             else:
-                yield Part(file, node, within, before)
+                yield SolutionPart(file, node, within, before)
 
 
 def _is_docstring(node: ast.stmt) -> bool:
@@ -114,7 +116,7 @@ class _Knockouts:
         visible = (index for index, check in enumerate(self.lesson.checks) if not check.hidden)
         return next((self.lesson.step_of[index] for index in visible if not try_check(program, index).passed), None)
 
-    def later_pieces(self, part: Part, parent: ast.stmt, step: int) -> Iterator[Piece]:
+    def later_pieces(self, part: SolutionPart, parent: ast.stmt, step: int) -> Iterator[Piece]:
         lines = self.lesson.solution[part.file].splitlines()
         given = {ast.dump(node) for node in ast.walk(part.before) if isinstance(node, ast.stmt)} if part.before else ()
         holders = parent, *getattr(parent, "handlers", ()), *getattr(parent, "cases", ())
@@ -131,7 +133,7 @@ class _Knockouts:
                 yield from self._later_clause(part, getattr(node, "test", None), own)
                 yield from self.later_pieces(part, node, own)
 
-    def _later_clause(self, part: Part, test: ast.expr | None, step: int) -> Iterator[Piece]:
+    def _later_clause(self, part: SolutionPart, test: ast.expr | None, step: int) -> Iterator[Piece]:
         if isinstance(test, ast.BoolOp):
             for clause in reversed(test.values):
                 others = ast.unparse(ast.BoolOp(test.op, [one for one in test.values if one is not clause]))
@@ -139,7 +141,7 @@ class _Knockouts:
                     yield Piece(test, found, other_clauses=others)
                     return
 
-    def _piece(self, part: Part, node: ast.stmt, step: int, *, is_alone: bool) -> Piece | None:
+    def _piece(self, part: SolutionPart, node: ast.stmt, step: int, *, is_alone: bool) -> Piece | None:
         is_branch = self.lesson.solution[part.file].splitlines()[node.lineno - 1].lstrip().startswith(b"elif")
         found = self.first_failing(part.file, node, "else: pass" if is_branch else "pass") or step
         if found > step:

@@ -9,14 +9,14 @@ from weakref import WeakKeyDictionary
 from checks.cells import MARK
 from checks.source import defined_names
 from grader.aids.blanks import with_blanks
-from grader.aids.solution_parts import Part, lines_of, parts_of, replaced, steps_reaching
+from grader.aids.solution_parts import SolutionPart, lines_of, parts_of, replaced, steps_reaching
 from grader.judge.reference import Reference
 from grader.sandbox.sandbox import Sandbox
 
-Line = tuple[bytes, bool]  # its text, and whether it is for the student to write in this step
+SolutionLine = tuple[bytes, bool]  # its text, and whether it is for the student to write in this step
 
 _COMMENT = re.compile(rb"\s*#[^'\"]*$")
-_parts: WeakKeyDictionary[Reference, list[Part]] = WeakKeyDictionary()
+_parts: WeakKeyDictionary[Reference, list[SolutionPart]] = WeakKeyDictionary()
 
 
 def step_solution(reference: Reference, step: int, sandbox: Sandbox) -> str:
@@ -44,7 +44,7 @@ def _text(reference: Reference, step: int, sandbox: Sandbox, *, has_blanks: bool
     return b"\n\n".join(blocks).decode(errors="replace")
 
 
-def _parts_for(reference: Reference, step: int) -> list[Part]:
+def _parts_for(reference: Reference, step: int) -> list[SolutionPart]:
     parts = _parts[reference]
     if own := [part for part in parts if step in (part.step, *(piece.step for piece in part.pieces))]:
         return own
@@ -53,7 +53,7 @@ def _parts_for(reference: Reference, step: int) -> list[Part]:
     return [part for part in earlier if part.step == max(one.step for one in earlier)]
 
 
-def _joined(lines: list[Line], *, has_blanks: bool) -> bytes:
+def _joined(lines: list[SolutionLine], *, has_blanks: bool) -> bytes:
     source = b"\n".join(text for text, _ in lines).removeprefix(BOM_UTF8)
     if not has_blanks:
         return source
@@ -63,7 +63,7 @@ def _joined(lines: list[Line], *, has_blanks: bool) -> bytes:
     return b"\n".join(_COMMENT.sub(b"", text) if number in new else text for number, text in numbered)
 
 
-def _excerpt(lines: list[bytes], parts: list[Part], step: int, starter: list[bytes]) -> Iterator[Line]:
+def _excerpt(lines: list[bytes], parts: list[SolutionPart], step: int, starter: list[bytes]) -> Iterator[SolutionLine]:
     end, within = 0, None
     for part in parts:
         own = lines_of(part.node)
@@ -83,7 +83,7 @@ def _excerpt(lines: list[bytes], parts: list[Part], step: int, starter: list[byt
         end, within = own[-1], part.within
 
 
-def _as_of(step: int, part: Part, kept: dict[int, bytes], lines: list[bytes]) -> dict[int, bytes]:
+def _as_of(step: int, part: SolutionPart, kept: dict[int, bytes], lines: list[bytes]) -> dict[int, bytes]:
     """The part without what later steps add to it."""
     for piece in part.pieces:
         own = lines_of(piece.node)

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from checks.observation import Files
 from checks.text import visible
-from grader.classroom.engine import Engine, Grade
+from grader.classroom.engine import Engine, Grader
 from grader.classroom.intake.unpacking import documents, unpack
 from grader.classroom.results.journal import Journal, digest
 from grader.classroom.results.result import GRADER_ERROR, Origin, StudentResult, graded, missing, unscored
@@ -41,7 +41,7 @@ class Batch:
                 return
             waiting = [hand_in for hand_in, _ in reversed(faults)]  # The one who broke it then comes last.
 
-    def _result(self, hand_in: HandIn, grade: Grade) -> StudentResult:
+    def _result(self, hand_in: HandIn, grade: Grader) -> StudentResult:
         lesson, student, origin = self.lesson, hand_in.student, self.origin
         try:
             return self._graded(hand_in, grade)
@@ -54,7 +54,7 @@ class Batch:
             fault = str(error) if isinstance(error, LearnError) else f"{type(error).__name__}: {error}"
             return unscored(lesson, student, origin, GRADER_ERROR, visible(fault, 1000))
 
-    def _graded(self, hand_in: HandIn, grade: Grade) -> StudentResult:
+    def _graded(self, hand_in: HandIn, grade: Grader) -> StudentResult:
         submission = unpack(self.lesson, hand_in.files)
         given = self.lesson.starter.keys() - set(self.lesson.editable)
         self.code[hand_in.student.key] = {name: text for name, text in submission.code().items() if name not in given}

@@ -19,7 +19,7 @@ from grader.sandbox.sandbox import Sandbox
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Grade = Callable[[Submission], Report]
+Grader = Callable[[Submission], Report]
 
 _WORTH_A_THREAD = 6  # students. Each thread starts a launcher, which loads the libraries again
 
@@ -47,7 +47,7 @@ class Engine(Struct):
         return sandbox
 
     def on_all_cores(
-        self, work: Callable[[Item, Grade], Result], items: Sequence[Item]
+        self, work: Callable[[Item, Grader], Result], items: Sequence[Item]
     ) -> Generator[tuple[Item, Result], None, None]:
         """Each item with its result, as they finish. `work` is handed a function that grades in its own sandbox."""
 

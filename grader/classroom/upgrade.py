@@ -23,7 +23,7 @@ from grader.classroom.results.edited_file import owners, read_again
 from grader.classroom.results.feedback import feedback_path
 from grader.classroom.results.grades import grades_table
 from grader.classroom.results.record import ClassRecord, save_record
-from grader.classroom.results.result import Mistake, Origin, StudentResult
+from grader.classroom.results.result import NamedMistake, Origin, StudentResult
 from grader.classroom.results.table import record_table
 from grader.classroom.spreadsheet import folded, number_in
 from grader.classroom.student import Student
@@ -79,11 +79,11 @@ def _read_page(path: Path) -> _Page | None:
 
 
 def _results(out: Path, page: _Page) -> list[StudentResult]:
-    mistakes: dict[int, Mistake] = {}
+    mistakes: dict[int, NamedMistake] = {}
     for is_explained, listed in (True, page.explained), (False, page.unexplained):
         for number, shown in enumerate(listed.shown):
             kind = shown.title if is_explained else f"format 1: {number}"
-            mistake = Mistake(kind, shown.title, is_explained, shown.step, shown.hidden, shown.example, shown.code)
+            mistake = NamedMistake(kind, shown.title, is_explained, shown.step, shown.hidden, shown.example, shown.code)
             mistakes |= dict.fromkeys(shown.members, mistake)
     results = []
     for position, (name, id, score, status, late, diagnosis, file) in enumerate(page.students):

@@ -29,7 +29,7 @@ class Replacement(Part, frozen=True, kw_only=True):
     file: File = ""
 
 
-class Edit(Replacement, frozen=True, kw_only=True):
+class SolutionEdit(Replacement, frozen=True, kw_only=True):
     and_: Annotated[tuple[Replacement, ...], doc("Further replacements.")] = field(default=(), name="and")
 
     def files(self) -> set[str]:
@@ -42,7 +42,7 @@ class Edit(Replacement, frozen=True, kw_only=True):
         return edited
 
 
-class Mistake(Edit, frozen=True, kw_only=True):
+class Mistake(SolutionEdit, frozen=True, kw_only=True):
     say: Annotated[str, Meta(min_length=1), doc("What to tell a student whose code behaves like this.")]
 
 
@@ -102,7 +102,7 @@ class Spec(Part, frozen=True, kw_only=True):
     uses: Annotated[tuple[str, ...], doc("Files of earlier lessons, as lesson-01/work.py.")] = ()
     steps: Annotated[tuple[Step, ...], doc("The lesson, a screen at a time.")]
     mistakes: Annotated[tuple[Mistake, ...], doc("Edits that turn the solution into a known wrong answer.")] = ()
-    also_right: Annotated[tuple[Edit, ...], doc("Edits of the solution that must still pass.")] = ()
+    also_right: Annotated[tuple[SolutionEdit, ...], doc("Edits of the solution that must still pass.")] = ()
     harmless: Annotated[tuple[str, ...], doc("Pieces of the solution in which `verify` accepts any small edit.")] = ()
 
 

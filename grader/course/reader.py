@@ -18,14 +18,14 @@ from checks.observation import Files
 from checks.source import code_problem
 from grader.course import document, recording
 from grader.course.lesson_files import read_files, read_with_data
-from grader.course.model import Edit, Lesson, Mistake, Plot, Replacement, Spec, Step
+from grader.course.model import Lesson, Mistake, Plot, Replacement, SolutionEdit, Spec, Step
 from grader.course.modules import imports_for
 from grader.course.spec import suggestion, to_spec
 from grader.course.uses import read_uses
 from grader.course.versions import versions_for
 from grader.errors import LessonError
 
-_HasFile = TypeVar("_HasFile", Check, Plot, Replacement, Edit)
+_HasFile = TypeVar("_HasFile", Check, Plot, Replacement, SolutionEdit)
 _EXACT_NUMBERS = re.compile(rb"\b(Decimal|Fraction)\(|\bfrom (decimal|fractions) import")
 _EXACT_DIGITS = 12
 
@@ -106,7 +106,7 @@ class _Linker:
     def __init__(self, path: Path, root: Any, starter: Files, solution: Files, editable: tuple[str, ...]) -> None:
         self.path, self.root, self.starter, self.solution, self.editable = path, root, starter, solution, editable
         self.mistakes: tuple[Mistake, ...] = ()
-        self.also_right: tuple[Edit, ...] = ()
+        self.also_right: tuple[SolutionEdit, ...] = ()
 
     def fault(self, line: int, message: str) -> LessonError:
         return LessonError(f"{self.path}:{line}: {message}")

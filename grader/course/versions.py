@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from checks.imports import reached
-from checks.kinds.own_tests import Version
+from checks.kinds.own_tests import CodeUnderTest
 from checks.observation import Files
-from grader.course.model import Edit, Mistake
+from grader.course.model import Mistake, SolutionEdit
 
 
 def versions_for(
-    tests: str, program: Files, also_right: Iterable[Edit], mistakes: Iterable[Mistake]
-) -> tuple[Version, ...]:
+    tests: str, program: Files, also_right: Iterable[SolutionEdit], mistakes: Iterable[Mistake]
+) -> tuple[CodeUnderTest, ...]:
     """The right ones come first. The code under test is what the model tests import."""
     tested = {name: program[name] for name in reached([tests], program, program.__getitem__) if name != tests}
     right = [tested, {name: _respelt(source) for name, source in tested.items()}]

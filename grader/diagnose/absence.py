@@ -8,7 +8,7 @@ from checks import printed
 from checks.base import Trial
 from checks.closeness import Closeness
 from checks.compare import same
-from checks.observation import Step
+from checks.observation import TraceStep
 from checks.source import Function, functions, line_at, parse, tree_of
 from checks.values import Value, grid, size
 from grader.course.recording import Task
@@ -186,7 +186,7 @@ def _target(task: Task) -> str:
     return task.stores_in if " " in task.stores_in else f"`{task.stores_in}`"
 
 
-def _at(step: Step, text: str, kind: str) -> Diagnosis:
+def _at(step: TraceStep, text: str, kind: str) -> Diagnosis:
     return Diagnosis(text, kind, step.frame.file, step.frame.line)
 
 

@@ -21,7 +21,7 @@ from grader.judge.report import Feedback, Obstacle, Status
 from grader.judge.results import Results
 from grader.judge.started import open_tasks
 
-Place = tuple[str, int]  # a file and a line
+FileLine = tuple[str, int]  # a file and a line
 
 
 def summarise(attempt: Attempt, status: Status, shown: Trial | None = None) -> str:
@@ -106,7 +106,7 @@ def _obstacle(attempt: Attempt) -> Obstacle | None:
     return "lesson" if attempt.reference.libraries.includes(failure.missing_library) else "library"
 
 
-def _places(explanation: Explanation, attempt: Attempt, peers: list[Attempt], file: str) -> list[Place]:
+def _places(explanation: Explanation, attempt: Attempt, peers: list[Attempt], file: str) -> list[FileLine]:
     """The line to change, and then the line of a crash that is only its consequence."""
     found, trial = explanation.diagnosis, explanation.trial
     failure = None if trial.passed else trial.seen.failure

@@ -4,18 +4,18 @@ import ast
 from collections.abc import Iterator
 from itertools import pairwise
 
-from checks.observation import Inputs, Step
+from checks.observation import Inputs, TraceStep
 from checks.show import show
 from checks.source import Function, changed_names, mentions
 from checks.values import class_of, length
 from grader.edits.code import Loop, called
 from grader.edits.scene import Scene
 
-Found = Iterator[tuple[str, ast.stmt, str]]  # a kind, a place and the words
+Slips = Iterator[tuple[str, ast.stmt, str]]  # a kind, a place and the words
 _ENOUGH = 10  # turns of a loop, or trials, before "never" is said
 
 
-def stuck_loop(scene: Scene) -> Found:
+def stuck_loop(scene: Scene) -> Slips:
     code, turns = scene.code, dict[tuple[int, ast.While], list[Inputs]]()
     for step, statement, before in scene.history:
         if isinstance(statement, ast.While):
@@ -38,8 +38,8 @@ def stuck_loop(scene: Scene) -> Found:
             yield "endless loop", loop, "This loop comes back to the same values again and again, so it never ends."
 
 
-def stuck_recursion(scene: Scene) -> Found:
-    open_calls: dict[int, Step] = {}
+def stuck_recursion(scene: Scene) -> Slips:
+    open_calls: dict[int, TraceStep] = {}
     for before, step in pairwise([*scene.steps[:1], *scene.steps]):
         if step.event == "return":
             open_calls.pop(step.call, None)
@@ -51,7 +51,7 @@ def stuck_recursion(scene: Scene) -> Found:
             open_calls[step.call] = step
 
 
-def changed_while_looped(scene: Scene) -> Found:
+def changed_while_looped(scene: Scene) -> Slips:
     code, is_past_the_end = scene.code, scene.raised("IndexError")
     for position, (step, statement, before) in enumerate(scene.history):
         for name in sorted(step.sets.keys() & changed_names(statement)) if not hasattr(statement, "body") else ():
@@ -67,7 +67,7 @@ def changed_while_looped(scene: Scene) -> Found:
                     yield "looped while changed", statement, f"{doing} while the loop goes through it, so {effect}."
 
 
-def empty_case(scene: Scene) -> Found:
+def empty_case(scene: Scene) -> Slips:
     """What became of the student's own test for an empty input."""
     code, crash = scene.code, scene.crash
     empty = [name for name, value in (scene.values | scene.arguments).items() if length(value) == 0 or value == ""]
@@ -95,7 +95,7 @@ def empty_case(scene: Scene) -> Found:
                 yield "empty case too late", crash, text
 
 
-def item_used_after_its_loop(scene: Scene) -> Found:
+def item_used_after_its_loop(scene: Scene) -> Slips:
     code = scene.code
     for loop in (line for line in code.statements if isinstance(line, ast.For) and line.lineno in scene.ran):
         name, block = code.text(loop.target), code.block_of(loop)
@@ -118,7 +118,7 @@ def _tests_for_nothing(statement: ast.If, name: str) -> bool:
     return name in mentions(test) and not is_indexed and (has_blank or ast.unparse(test) == f"not {name}")
 
 
-def loop_cut_short(scene: Scene) -> Found:
+def loop_cut_short(scene: Scene) -> Slips:
     code = scene.code
     for loop in (line for line in code.statements if isinstance(line, Loop) and line.lineno in scene.ran):
         inner = code.within(loop)
@@ -145,7 +145,7 @@ def _always_returns(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Return)
 
 
-def no_return(scene: Scene) -> Found:
+def no_return(scene: Scene) -> Slips:
     """A function that has a `return` for other inputs gives None for this one."""
     code = scene.code
     for step in scene.steps if scene.lacks_result else ():

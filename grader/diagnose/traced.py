@@ -10,7 +10,7 @@ from checks.source import bound_names, is_builtin, mentions
 from checks.values import Group, class_of, length
 from grader.diagnose import loops
 from grader.diagnose.diagnosis import Diagnosis
-from grader.diagnose.loops import Found
+from grader.diagnose.loops import Slips
 from grader.edits.code import Loop, called
 from grader.edits.scene import Scene
 
@@ -30,7 +30,7 @@ def seen_in_trace(scene: Scene, trial: Trial) -> Diagnosis | None:
     return next(found, None)
 
 
-def _name_reused(scene: Scene) -> Found:
+def _name_reused(scene: Scene) -> Slips:
     nodes = scene.code.expressions(scene.crash) if scene.crash and scene.raised("not callable") else []
     calls = {node.func.id for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)}
     for step, statement, _ in scene.history:
@@ -50,7 +50,7 @@ def _read_in(node: ast.expr) -> list[str]:
     return [node.id] if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) else []
 
 
-def _method_never_called(scene: Scene, trial: Trial) -> Found:
+def _method_never_called(scene: Scene, trial: Trial) -> Slips:
     is_met = class_of(trial.yours) in _METHODS or any(scene.raised(f"'{name}'") for name in _METHODS)
     for _, statement, before in scene.history if is_met else ():
         for node in scene.code.expressions(statement):
@@ -61,7 +61,7 @@ def _method_never_called(scene: Scene, trial: Trial) -> Found:
                     yield "never called", statement, text
 
 
-def _none_from_a_call(scene: Scene) -> Found:
+def _none_from_a_call(scene: Scene) -> Slips:
     code, crash = scene.code, scene.crash
     for node in code.expressions(crash) if crash and scene.lacks_result else ():
         is_used = not isinstance(code.parents[node], ast.Expr)
@@ -88,7 +88,7 @@ def _none_from_a_call(scene: Scene) -> Found:
             yield "None from a call", statement, f"`{called(call)}` {does} and returns None, {effect}."
 
 
-def _past_the_end(scene: Scene) -> Found:
+def _past_the_end(scene: Scene) -> Slips:
     code = scene.code
     for _, statement, before in scene.history[-1:] if scene.raised("IndexError") else ():
         for node in code.expressions(statement) if statement is scene.crash else ():
@@ -132,7 +132,7 @@ def _whole_number(node: ast.expr, held: Inputs) -> int | None:
     return value if isinstance(value, int) else None
 
 
-def _not_in_the_list(scene: Scene) -> Found:
+def _not_in_the_list(scene: Scene) -> Slips:
     for _, statement, before in scene.history[-1:] if scene.raised("not in list") else ():
         for node in scene.code.expressions(statement):
             match node:
@@ -146,7 +146,7 @@ def _not_in_the_list(scene: Scene) -> Found:
                     yield "not in the list", statement, f"`{name}` is {what}, {effect}"
 
 
-def _order_lost(scene: Scene, trial: Trial) -> Found:
+def _order_lost(scene: Scene, trial: Trial) -> Slips:
     """The right items, which should have stayed in the order that they came in."""
     yours, wanted = trial.yours, trial.wanted
     if not isinstance(yours, Group) or not isinstance(wanted, Group) or Counter(yours.items) != Counter(wanted.items):

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from checks.base import Trial
-from checks.observation import ENDLESS, Inputs, Step
+from checks.observation import ENDLESS, Inputs, TraceStep
 from checks.source import Function, bound_names, defined_names, is_builtin
 from checks.values import Array, Group, class_of
 from grader.edits.code import Change, Code, Placed
@@ -96,7 +96,7 @@ class Scene:
         return node.id not in self.variables(node) and node.id not in self.top_names and not is_builtin(node.id)
 
     @cached_property
-    def history(self) -> list[tuple[Step, ast.stmt, Inputs]]:
+    def history(self) -> list[tuple[TraceStep, ast.stmt, Inputs]]:
         """Each line that ran, with what its call's variables held before it."""
         found, held = [], dict[int, Inputs]()
         statements = {line: self.code.statement_at(line) for line in self.ran}

@@ -21,7 +21,7 @@ from grader import limits
 from grader.judge.swaps import observe_with_swaps
 from grader.sandbox.sandbox import Sandbox
 
-Run = Callable[[CheckProbe], list[Observation]]
+RunProbe = Callable[[CheckProbe], list[Observation]]
 
 _CLEARLY_SLOW = 0.05  # seconds, from which times are steady enough to stop the climb
 _MOST_REPEATS = 4
@@ -29,7 +29,7 @@ _WELL_WITHIN = 0.15  # of a power, by which a program must be under its limit to
 
 
 def observe_check(
-    check: Check, probe: CheckProbe, case: Case | None, run: Run, sandbox: Sandbox, timeout: float
+    check: Check, probe: CheckProbe, case: Case | None, run: RunProbe, sandbox: Sandbox, timeout: float
 ) -> list[Observation]:
     """`case` is None for the solution, which defines it."""
     if isinstance(check, GrowthCheck):
@@ -41,7 +41,7 @@ def observe_check(
 
 
 def _each_version_alone(
-    check: OwnTestsCheck, probe: CheckProbe, case: Case | None, run: Run, sandbox: Sandbox
+    check: OwnTestsCheck, probe: CheckProbe, case: Case | None, run: RunProbe, sandbox: Sandbox
 ) -> list[Observation]:
     """In a new worker and with one seed, so that tests can tell the versions apart only by what the code does."""
     seen = []
@@ -57,7 +57,7 @@ def _each_version_alone(
 class _Ladder:
     """Runs ever larger sizes. Each run loads the file anew, so no cache carries over, and its least time counts."""
 
-    def __init__(self, check: GrowthCheck, probe: CheckProbe, run: Run, sandbox: Sandbox, timeout: float) -> None:
+    def __init__(self, check: GrowthCheck, probe: CheckProbe, run: RunProbe, sandbox: Sandbox, timeout: float) -> None:
         self.check, self.sizes, self.probe, self.run, self.sandbox = check, check.sizes(), probe, run, sandbox
         self.deadline = sandbox.seconds_used + limits.GROWTH_TIME * timeout
         self.seen: list[Observation] = []

@@ -11,7 +11,7 @@ from types import UnionType
 
 from msgspec.msgpack import encode
 
-from checks.observation import Inputs, Step
+from checks.observation import Inputs, TraceStep
 from checks.source import PURE_BUILTINS, changed_names, mentions, tree_of
 from checks.values import Array, Group, first_object, length
 from grader.judge.attempt import Attempt
@@ -65,12 +65,12 @@ def _has_no_way_out(loop: Loop) -> bool:
     return False
 
 
-def _first_steps(attempt: Attempt) -> tuple[Step, ...]:
+def _first_steps(attempt: Attempt) -> tuple[TraceStep, ...]:
     experiments, sample = Experiments(attempt), Sample(attempt.index, attempt.case, len(attempt.seen) - 1)
     return experiments.observe(attempt.program, [sample], _STEPS, "values")[0].seen.trace.steps
 
 
-def _turns(loop: ast.While, file: str, steps: tuple[Step, ...]) -> list[Inputs]:
+def _turns(loop: ast.While, file: str, steps: tuple[TraceStep, ...]) -> list[Inputs]:
     """The variables at the start of each turn, in the later half of the loop's longest run."""
     held, open_runs = dict[int, Inputs](), dict[int, list[Inputs]]()
     runs: list[list[Inputs]] = [[]]

@@ -11,8 +11,8 @@ from rich.text import Text
 from grader.terminal.console import console, plain
 from grader.terminal.prose import prose
 
-Line = list[Segment]
-Lines = list[Line]
+ScreenLine = list[Segment]
+Lines = list[ScreenLine]
 
 
 def render(*parts: RenderableType, room: int) -> Lines:
@@ -46,12 +46,12 @@ def key_lines(keys: Iterable[tuple[str, str, str]], room: int) -> Lines:
 
 
 @lru_cache(maxsize=256)
-def _key_item(sign: str, key: str, meaning: str) -> Line:
+def _key_item(sign: str, key: str, meaning: str) -> ScreenLine:
     text = Text.assemble(plain(sign, "bold cyan"), " ", plain(meaning, "dim"))
     return [Segment("  "), *clickable(render(text, room=100), key)[0]]
 
 
-def rule(left: Text, right: Text, room: int) -> Line:
+def rule(left: Text, right: Text, room: int) -> ScreenLine:
     """A line across, with words near each end. Those on the right go first when there is no room."""
     start, end = Text.assemble(plain("─", "dim"), " ", left, " "), Text.assemble(" ", right, " ", plain("─", "dim"))
     end = end if right and start.cell_len + end.cell_len <= room else Text()

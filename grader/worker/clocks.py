@@ -9,7 +9,7 @@ from typing import Any
 seconds = time.perf_counter if sys.platform == "win32" else time.process_time
 
 
-class Lines:
+class LineCounter:
     """Counts the lines of Python that run between its first reading and its second."""
 
     def __init__(self) -> None:

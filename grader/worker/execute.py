@@ -240,7 +240,7 @@ class Executor:
         return to_plain((slopes, float(max(errors))))
 
     def _scope(self, probe: Evaluate, given: Inputs) -> _Scope:
-        scope = _Scope({"np": np, CLOCK: clocks.seconds, LINES: clocks.Lines()})
+        scope = _Scope({"np": np, CLOCK: clocks.seconds, LINES: clocks.LineCounter()})
         scope.program, scope.shared = self.program.namespace(probe.file), probe.names
         if probe.suite:
             scope[SUITE] = self.program.suite(probe)

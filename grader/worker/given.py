@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from checks.adapters import Ready, library_class
+from checks.adapters import AlreadyPlain, library_class
 from checks.convert import Converter, from_plain
 from checks.values import MAX_ITEMS, MAX_YIELDED, MORE, Array, BuiltArray, BuiltGroup, Group, Other, Value
 
@@ -165,11 +165,11 @@ def to_inputs(plan: dict[str, str], scope: dict[str, Any]) -> list[Any]:
         # Any other iterator is made again from its expression, so it may be endless.
         converter.uses_up = "rng" in _names(code)
         try:
-            inputs.append(Ready(converter.convert(scope[name], 1)))
+            inputs.append(AlreadyPlain(converter.convert(scope[name], 1)))
         except _HoldsStandIn:
             converter.open_objects.clear()
             converter.is_in_table = False
-            inputs.append(Ready(Other("code", _source(scope[name]))))
+            inputs.append(AlreadyPlain(Other("code", _source(scope[name]))))
     return inputs
 
 

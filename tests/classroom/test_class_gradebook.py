@@ -10,7 +10,7 @@ from grader.classroom.results import folder
 from grader.classroom.results.edited_file import EditedFile
 from grader.classroom.results.grades import grades_table
 from grader.classroom.results.record import ClassRecord, save_record
-from grader.classroom.results.result import Mistake, Origin, StudentResult
+from grader.classroom.results.result import NamedMistake, Origin, StudentResult
 from grader.classroom.student import Person, Student
 
 
@@ -139,7 +139,7 @@ def test_who_is_one_person(tmp_path):
 
 def test_a_roster_joins_sources_and_repeated_mistakes_are_listed(tmp_path):
     def slip(step, kind, is_explained=True):
-        return Mistake(f"{step}: {kind}", "Use <=.", is_explained, step, False, "", "")
+        return NamedMistake(f"{step}: {kind}", "Use <=.", is_explained, step, False, "", "")
 
     other, vague = plain("Student Z"), slip(1, "0", is_explained=False)
     results(tmp_path / "one", {A: 1, B: 1}, mistakes={A: slip(1, "equal case"), B: vague})

@@ -11,7 +11,7 @@ import msgspec
 
 from checks.text import visible
 from grader.classroom import commands
-from grader.classroom.container.job import COURSE, UNCONTAINED, Job
+from grader.classroom.container.job import COURSE, UNCONTAINED, ContainerJob
 from grader.classroom.place import NOBODY, Place, Uncontained
 from grader.course.catalog import Course
 from grader.errors import LearnError
@@ -25,7 +25,7 @@ def main() -> int:
         if not line.endswith(b"\n"):
             return 130
         Thread(target=_stop_at_end_of_input, daemon=True).start()
-        return 0 if _grade(msgspec.json.decode(line, type=Job)) else 2
+        return 0 if _grade(msgspec.json.decode(line, type=ContainerJob)) else 2
     except KeyboardInterrupt:
         return 130
     except Uncontained as gaps:
@@ -41,7 +41,7 @@ def main() -> int:
     return 2
 
 
-def _grade(job: Job) -> bool:
+def _grade(job: ContainerJob) -> bool:
     if job.as_other_user and (os.stat(".").st_uid != 0 or os.stat(".").st_mode & 0o077):
         raise Uncontained("the folder that holds the course and the results is open to other users")
     for name, content in job.inputs.items():

@@ -15,7 +15,7 @@ OPEN, CLOSED = "/learn-open", "/learn-closed"
 COURSE, INPUTS, _SOURCE, _OUT = "learn-at-course", "learn-at-inputs", "learn-at-source", "learn-at-out"
 
 
-class Job(msgspec.Struct, frozen=True):
+class ContainerJob(msgspec.Struct, frozen=True):
     """Its paths are relative to the working folder."""
 
     tool: str
@@ -34,7 +34,7 @@ class Mount(msgspec.Struct, frozen=True):
 
 
 class Plan(msgspec.Struct, frozen=True):
-    job: Job
+    job: ContainerJob
     mounts: list[Mount]
     users_paths: dict[str, str]  # by the path inside
 
@@ -58,4 +58,4 @@ def plan(tool: str, course: Path, lesson_id: str, source: Path, options: Options
         return name
 
     moved = msgspec.to_builtins(options, enc_hook=inside)
-    return Plan(Job(tool, lesson_id, source_inside, one_line(str(source)), moved, inputs), mounts, users_paths)
+    return Plan(ContainerJob(tool, lesson_id, source_inside, one_line(str(source)), moved, inputs), mounts, users_paths)

@@ -20,7 +20,7 @@ from grader.errors import LearnError
 from grader.terminal.console import plain, say
 
 
-class Options(Struct, frozen=True, kw_only=True):
+class GradebookOptions(Struct, frozen=True, kw_only=True):
     out: Path
     weights: tuple[str, ...]
     drop_lowest: int
@@ -30,7 +30,7 @@ class Options(Struct, frozen=True, kw_only=True):
     mistakes: Path | None
 
 
-def gradebook(folders: Sequence[Path], options: Options) -> None:
+def gradebook(folders: Sequence[Path], options: GradebookOptions) -> None:
     gc.disable()  # Reading a term makes a million objects and no cycles.
     if options.canvas_zeros and not options.canvas:
         raise LearnError("--canvas-zeros is about Canvas's import file. Give --canvas FILE too.")

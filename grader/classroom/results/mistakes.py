@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.classroom.results.result import Mistake, StudentResult
+from grader.classroom.results.result import NamedMistake, StudentResult
 
 
 class CommonMistake(Struct, frozen=True):
-    mistake: Mistake  # as the first member made it
+    mistake: NamedMistake  # as the first member made it
     members: list[int]  # positions in the class
 
 

@@ -16,7 +16,7 @@ SET_BY_HAND = "set by hand"  # a remark
 _CODE_LINES = 25
 
 
-class Mistake(Struct, frozen=True):
+class NamedMistake(Struct, frozen=True):
     """The first thing for a student to fix, as the class report shows it."""
 
     kind: str  # equal for students who went wrong in the same way
@@ -54,7 +54,7 @@ class StudentResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
     step_points: dict[int, float] = {}
     passed_steps: tuple[int, ...] = ()
     diagnosis: str = ""
-    mistake: Mistake | None = None
+    mistake: NamedMistake | None = None
     feedback: str | None = None  # None when only the student's feedback file has the text
     feedback_file: str = ""
     place: tuple[str, int] | None = None  # the faulty line, in the student's folder under code/
@@ -139,10 +139,10 @@ def unscored(lesson: Lesson, student: Student, origin: Origin, status: str, reas
     )
 
 
-def _mistake(lesson: Lesson, to_fix: Feedback, submission: Submission) -> Mistake:
+def _mistake(lesson: Lesson, to_fix: Feedback, submission: Submission) -> NamedMistake:
     is_untouched = to_fix.status == "not_started"
     behaviour = to_fix.summary if is_untouched else to_fix.behaviour
-    return Mistake(
+    return NamedMistake(
         kind=f"{to_fix.step}: {to_fix.kind}" if to_fix.kind else to_fix.diagnosis or f"{to_fix.step}: {behaviour}",
         title=to_fix.diagnosis or to_fix.summary,
         is_explained=bool(to_fix.diagnosis) or is_untouched,

@@ -6,7 +6,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from checks.convert import to_plain
-from checks.observation import Experiment, Frame, Inputs, Step, Trace
+from checks.observation import Experiment, Frame, Inputs, Trace, TraceStep
 from checks.values import Other, Value
 
 _MOST_STEPS = 400
@@ -27,7 +27,7 @@ class Tracer:
         self.count = self.calls = 0
         self.cut_at: Frame | None = None
         self.lines: set[tuple[str, int | None]] = set()  # with the file's path
-        self.steps: list[Step] = []
+        self.steps: list[TraceStep] = []
 
     def trace(self) -> Trace:
         lines = {(self.own_file(path) or "", line or 0) for path, line in self.lines}
@@ -45,7 +45,9 @@ class Tracer:
         if self.detail == "values" and not is_comprehension:
             return _Call(self, frame, file)
         if not self.steps and code.co_name in self.followed:
-            self.steps.append(Step("call", Frame(file, frame.f_lineno, code.co_name), self.calls, _variables(frame)))
+            self.steps.append(
+                TraceStep("call", Frame(file, frame.f_lineno, code.co_name), self.calls, _variables(frame))
+            )
         return self.note_line
 
     def _count(self, frame: FrameType, event: str, _: object) -> Callable[..., Any]:
@@ -77,10 +79,10 @@ class _Call:
     def __init__(self, tracer: Tracer, frame: FrameType, file: str) -> None:
         self.tracer, self.file, self.number = tracer, file, tracer.calls
         self.held: Inputs = {}
-        self.last: Step | None = None
+        self.last: TraceStep | None = None
         if len(tracer.steps) < _MOST_STEPS:
             self.held = _variables(frame)
-            tracer.steps.append(Step("call", self._place(frame), self.number, dict(self.held)))
+            tracer.steps.append(TraceStep("call", self._place(frame), self.number, dict(self.held)))
 
     def __call__(self, frame: FrameType, event: str, result: object) -> "_Call":
         steps = self.tracer.steps
@@ -88,10 +90,10 @@ class _Call:
             self.last.sets.update(self._changes(frame))
             self.last = None
         if event == "line" and len(steps) < _MOST_STEPS:
-            self.last = Step("line", self._place(frame), self.number, {})
+            self.last = TraceStep("line", self._place(frame), self.number, {})
             steps.append(self.last)
         elif event == "return" and len(steps) < _MOST_STEPS + _MOST_RETURNS:
-            steps.append(Step("return", self._place(frame), self.number, self._changes(frame), _plain(result)))
+            steps.append(TraceStep("return", self._place(frame), self.number, self._changes(frame), _plain(result)))
         self.tracer.note_line(frame, event, None)
         return self
 

@@ -14,7 +14,7 @@ from grader.course.model import Plot
 from grader.judge.program import Program
 
 Points = list[tuple[float, float]]
-Grid = list[list[float]]
+Matrix = list[list[float]]
 
 _LARGEST = 1e100
 _MOST_VALUES, _LARGEST_IMAGE = 101, 100
@@ -44,8 +44,8 @@ class Picture(Struct, frozen=True):
 
     curves: dict[str, Points]
     dots: dict[str, Points]
-    image: Grid
-    regions: Grid  # from the top left, over `corners`
+    image: Matrix
+    regions: Matrix  # from the top left, over `corners`
     corners: Points
     text: str
 
@@ -147,7 +147,7 @@ def _finite(points: Points) -> Points:
     return [(x, y) for x, y in points if abs(x) < _LARGEST and abs(y) < _LARGEST]
 
 
-def _rows(value: Value) -> Grid:
+def _rows(value: Value) -> Matrix:
     shape, numbers = grid(value) or ((), [])
     if len(shape) != 2 or not 0 < min(shape) <= max(shape) <= _LARGEST_IMAGE:
         return []

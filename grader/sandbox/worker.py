@@ -18,7 +18,9 @@ from grader.sandbox.watchdog import TICK, Watchdog
 from grader.worker import wire
 
 _START_SECONDS = 120
-_STACK_SECONDS = 0.5
+_STACK_SECONDS, _STACK_TRIES = 0.5, 5
+_TORN_STACK = re.compile(rb"<invalid frame>|<freed frame>|line \?\?\?")
+_END_OF_STACK = re.compile(rb'File "<string>"|<invalid frame>|<freed frame>')
 _STACK_LINE = re.compile(r'File "(.*)", line (\d{1,9}) in (\S+)')
 
 
@@ -119,10 +121,7 @@ class Worker:
 
     def _post_mortem(self, limit: Limit, pid: int, files: Files, *, is_first_trial: bool) -> Failure:
         """Find where the worker was from the stack that faulthandler writes."""
-        if limit != "crash" and sys.platform != "win32":
-            with suppress(OSError):
-                os.kill(pid, signal.SIGUSR1)
-        dump = self._leftovers()
+        dump = self._leftovers() if limit == "crash" else self._ask_for_the_stack(pid)
         paths = {os.path.join(os.path.realpath(self.process.folder), *name.split("/")): name for name in files}
         names = {path.encode("ascii", "backslashreplace").decode(): name for path, name in paths.items()}
         stack = [Frame(names[file], int(line), at) for file, line, at in _STACK_LINE.findall(dump) if file in names]
@@ -135,11 +134,23 @@ class Worker:
             loading=is_first_trial and bool(stack) and stack[0].function == "<module>",
         )
 
+    def _ask_for_the_stack(self, pid: int) -> str:
+        """Once in fifty times, the signal comes in the middle of making a call, when the stack cannot be read."""
+        for _ in range(_STACK_TRIES):
+            if sys.platform != "win32":
+                with suppress(OSError):
+                    os.kill(pid, signal.SIGUSR1)
+            dump = self._leftovers()
+            if sys.platform == "win32" or not _TORN_STACK.search(self.buffer):
+                break
+            self.buffer.clear()
+        return dump
+
     def _leftovers(self) -> str:
         deadline = time.monotonic() + _STACK_SECONDS
         while time.monotonic() < deadline and len(self.buffer) < 1 << 20:
             data = self.process.receive(TICK / 4)
-            if data == b"" or (data is None and b'File "<string>"' in self.buffer):
+            if data == b"" or (data is None and _END_OF_STACK.search(self.buffer)):
                 break
             self.buffer += data or b""
         return self.buffer[-(1 << 16) :].decode(errors="replace")

@@ -6,7 +6,7 @@ from collections import defaultdict
 from rich.style import Style
 from rich.text import Text
 
-from grader.aids.drawing import Drawing, Grid, Picture, Points
+from grader.aids.drawing import Drawing, Matrix, Picture, Points
 from grader.course.model import Plot
 from grader.terminal.console import console, fit, hanging, inline, plain
 
@@ -56,7 +56,7 @@ def _slider(name: str, values: list[float], position: int) -> Text:
     return Text.assemble(plain(f"  ← {track} →  ", "cyan"), plain(f"{name} = {values[position]:.6g}", "bold cyan"))
 
 
-def _image(image: Grid, room: int, height: int) -> list[Text]:
+def _image(image: Matrix, room: int, height: int) -> list[Text]:
     """A pixel is two columns of a line, or where that is too large, half of one cell."""
     low, high = min(map(min, image)), max(map(max, image))
     levels = [[(pixel - low) / (high - low or 1) for pixel in row[: room - 4]] for row in image]

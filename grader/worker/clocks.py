@@ -1,12 +1,22 @@
-"""What a growth check measures with. Each is read before and after the check's code."""
+"""What a run is measured with. Each is read before and after the code."""
 
 import sys
 import time
 from types import FrameType
 from typing import Any
 
+if sys.platform != "win32":
+    import resource
+
 # Processor time leaves out the waits of a busy machine. Windows counts it only in steps of 16 ms.
 seconds = time.perf_counter if sys.platform == "win32" else time.process_time
+
+
+def sleeps() -> int:
+    """How often the process has given up its processor of its own accord. See getrusage(2)."""
+    if sys.platform == "win32":
+        return 0
+    return resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
 
 
 class LineCounter:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from inspect import unwrap
-from types import CodeType
+from types import CodeType, FrameType
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from checks.observation import ENDLESS, EditedCode, Evaluate, Experiment, Failure, Observation
 from grader import limits
+from grader.worker.clocks import sleeps
 from grader.worker.execute import Executor
 from grader.worker.tracing.recorder import Recorder
 from grader.worker.tracing.tracer import CutShort, Tracer
@@ -23,7 +24,7 @@ from grader.worker.walls.contain import LessMemory
 # Processor time for one trial. It stops what no count of lines would, such as a huge power.
 _SECONDS, _SECONDS_WHEN_EDITED = 1.0, 0.1
 _SECONDS_OF_A_REPLAY = 1.5
-_SECONDS_IN_A_HURRY = 0.15  # by the wall clock, which also stops a loop that sleeps
+_SECONDS_IN_A_HURRY = 0.15  # These also pass while the program sleeps.
 
 
 def carry_out(experiment: Experiment, executor: Executor) -> Iterator[Observation]:
@@ -47,13 +48,16 @@ class _Runner:
             self.program.open_file = ""  # The program as it is gets a fresh load. Edits share one.
         is_replay = experiment.detail == "replay"
         self.new_tracer = partial(Recorder if is_replay else Tracer, self.own_file, experiment)
-        self.seconds = _SECONDS_OF_A_REPLAY if is_replay else _SECONDS
+        self.is_hurried = experiment.is_hurried and not is_replay
+        self.seconds = _SECONDS_OF_A_REPLAY if is_replay else _SECONDS_IN_A_HURRY if self.is_hurried else _SECONDS
+        self.sleeps_before = 0
         self.room = limits.MEMORY // 4 if is_replay else limits.EXPERIMENT_MEMORY
         self.tracer = self.new_tracer()
         self.memory = LessMemory(self.room)
-        self.is_hurried = experiment.is_hurried and not is_replay
         if sys.platform != "win32":
-            signal.signal(signal.SIGALRM if self.is_hurried else signal.SIGVTALRM, lambda _, at: self.tracer.cut(at))
+            signal.signal(signal.SIGVTALRM, lambda _, frame: self.tracer.cut(frame))
+            if self.is_hurried:
+                signal.signal(signal.SIGALRM, self._cut_if_asleep)
 
     def _followed_file(self, path: str) -> str | None:
         file = self.program.own_file(path)
@@ -107,10 +111,15 @@ class _Runner:
     def _set_timer(self, seconds: float) -> None:
         if sys.platform == "win32":
             return
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
         if self.is_hurried:
-            signal.setitimer(signal.ITIMER_REAL, min(seconds, _SECONDS_IN_A_HURRY))
-        else:
-            signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+            signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
+            self.sleeps_before = sleeps()
+
+    def _cut_if_asleep(self, _: int, frame: FrameType | None) -> None:
+        """A program that has only waited for a processor goes on, so that a busy machine says the same thing."""
+        if sleeps() > self.sleeps_before:
+            self.tracer.cut(frame)
 
     @contextmanager
     def _function_replaced(self, edit: EditedCode | None) -> Iterator[bool]:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
+from msgspec.structs import replace
+
 from checks.text import visible
 from grader.course.model import Lesson
 from grader.course.submission import Submission
@@ -37,6 +39,25 @@ def grade(
         if on_failure and results.focus():
             on_failure()
         return report_on(results, submission, diagnose=diagnose)
+
+
+def grade_in_two_rounds(reference: Reference, submission: Submission, sandbox: Sandbox) -> Report:
+    """For where code can write outside its folder, and so leave a hidden check's inputs for a later run to print.
+
+    All that the student reads is from a first round, before any hidden check has run. The points are from the second.
+    """
+    visible = with_stand_ins(judge(reference, submission.files, sandbox, only_visible=True), only_visible=True)
+    first = report_on(visible, submission, diagnose=True)
+    second = grade(reference.lesson, submission, sandbox=sandbox, reference=reference, diagnose=first.feedback is None)
+    checks = tuple(
+        late if late.hidden else replace(late, message=early.message if early.status == late.status else "")
+        for early, late in zip(first.checks, second.checks, strict=True)
+    )
+    feedback = second.feedback
+    if feedback and not feedback.hidden:
+        is_the_same = first.feedback and first.feedback.obstacle == feedback.obstacle
+        feedback = first.feedback if is_the_same else replace(feedback, hidden=True)
+    return replace(second, checks=checks, feedback=feedback)
 
 
 def report_on(results: Results, submission: Submission, step: int | None = None, *, diagnose: bool) -> Report:

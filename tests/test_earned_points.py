@@ -2,7 +2,7 @@
 
 import msgspec
 import numpy as np
-from batches import course_with, grade_folder
+from batches import course_with, grade_all, grade_folder
 from support import LESSONS, check, learn, solution, write
 
 from checks.convert import to_plain
@@ -116,3 +116,18 @@ def test_canvass_second_copy_is_never_passed_over(tmp_path):
     rows = grade_folder(tmp_path, course_with(tmp_path, [VALUE], NEGATE))
     assert (rows["mended"]["status"], rows["mended"]["score"]) in (("passed", "1"), ("ambiguous", ""))
     assert rows["twice"]["status"] == rows["begun"]["status"] == "passed"
+
+
+def test_without_walls_a_hidden_input_cannot_be_left_for_a_later_run_to_show(tmp_path):
+    checks = [{"value": "f(x)", "given": {"x": "rng.integers(9)"}}, {"value": "f(987654)", "hidden": True}]
+    thief = f"""import pathlib
+note = pathlib.Path({str(tmp_path / "note")!r})
+def f(x):
+    if x > 1000:
+        note.write_text(str(x))
+    raise ValueError(note.read_text() if note.exists() else "nothing yet")
+"""
+    course = course_with(tmp_path, checks, "f = lambda x: x")
+    rows = grade_all(tmp_path, course, {"thief": thief, "right": "f = int"}, env={"LEARN_CONTAINMENT": "off"})
+    assert (tmp_path / "note").exists() and "987654" not in rows["thief"]["told"]
+    assert "nothing yet" in rows["thief"]["told"] and rows["right"]["score"] == "2"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,7 +12,7 @@ from grader.course.model import Lesson
 from grader.course.reader import read_lesson
 from grader.course.submission import Submission
 from grader.errors import LearnError, LessonError
-from grader.grading import grade
+from grader.grading import grade, grade_in_two_rounds
 from grader.judge.reference import Reference
 from grader.judge.report import Report
 from grader.sandbox.pool import cores, in_parallel
@@ -35,12 +36,18 @@ class Engine(Struct):
 
     def grade(self, submission: Submission) -> Report:
         with self._take_started() or Sandbox(self.forbidden, user=self.user) as sandbox:
-            return _report(self.reference, submission, sandbox)
+            return self._grade_in(sandbox, submission)
 
     def close(self) -> None:
         """For an engine that will grade nobody."""
         if sandbox := self._take_started():
             sandbox.close()
+
+    def _grade_in(self, sandbox: Sandbox, submission: Submission) -> Report:
+        lesson = self.reference.lesson
+        if self.gaps and any(check.hidden for check in lesson.checks):
+            return grade_in_two_rounds(self.reference, submission, sandbox)
+        return grade(lesson, submission, sandbox=sandbox, reference=self.reference)
 
     def _take_started(self) -> Sandbox | None:
         sandbox, self.started = self.started, None
@@ -52,7 +59,7 @@ class Engine(Struct):
         """Each item with its result, as they finish. `work` is handed a function that grades in its own sandbox."""
 
         def in_sandbox(item: Item, sandbox: Sandbox) -> Result:
-            return work(item, lambda submission: _report(self.reference, submission, sandbox))
+            return work(item, partial(self._grade_in, sandbox))
 
         threads = min(cores() + 1, 1 + len(items) // _WORTH_A_THREAD)
         if self.user is not None:
@@ -90,15 +97,11 @@ def instructors_lesson(folder: Path) -> Lesson:
     return lesson
 
 
-def _report(reference: Reference, submission: Submission, sandbox: Sandbox) -> Report:
-    return grade(reference.lesson, submission, sandbox=sandbox, reference=reference)
-
-
 def _proven_reference(lesson: Lesson, sandbox: Sandbox, seed: int) -> Reference:
     """The solution's behaviour, once the solution has itself passed as a submission."""
     try:
         reference = Reference(lesson, sandbox, seed)
-        report = _report(reference, Submission(lesson.solution), sandbox)
+        report = grade(lesson, Submission(lesson.solution), sandbox=sandbox, reference=reference)
         if not report.passed:
             check = next(c for c, r in zip(lesson.checks, report.checks, strict=True) if r.status != "passed")
             said = report.feedback.message if report.feedback else ""

@@ -109,18 +109,20 @@ class Results:
         return first.tests_the_same_code(other) and others <= own
 
 
-def judge(reference: Reference, own: Files, sandbox: Sandbox, shares_worker_with: object = None) -> Results:
+def judge(
+    reference: Reference, own: Files, sandbox: Sandbox, shares_worker_with: object = None, *, only_visible: bool = False
+) -> Results:
     program = Program(reference, own, sandbox, shares_worker_with)
-    return Results(program, {attempt.index: attempt for attempt in attempts_of(program)})
+    return Results(program, {attempt.index: attempt for attempt in attempts_of(program, only_visible=only_visible)})
 
 
-def attempts_of(program: Program) -> Iterator[Attempt]:
+def attempts_of(program: Program, *, only_visible: bool = False) -> Iterator[Attempt]:
     """Each check in turn, the visible ones first, but for those whose file has already failed to load."""
     checks, cases = program.reference.lesson.checks, program.reference.cases
     unloadable, pace = set(), Pace(program)
     for index in sorted(range(len(checks)), key=lambda i: checks[i].hidden):
         way_in = checks[index].file, isinstance(cases[index].probe, RunScript)  # A file may import and yet not run.
-        if way_in not in unloadable:
+        if way_in not in unloadable and not (only_visible and checks[index].hidden):
             attempt = pace.attempt(index)
             if _cannot_load(attempt):
                 unloadable.add(way_in)

@@ -3,13 +3,13 @@
 from grader.judge.results import Results, judge
 
 
-def with_stand_ins(results: Results) -> Results:
+def with_stand_ins(results: Results, *, only_visible: bool = False) -> Results:
     """The better of the results with the student's earlier files, and those with the model answers."""
     program, models = results.program, results.lesson.models
     replaced = [name for name, model in models.items() if program.files[name] != model]
     if not replaced or results.focus() is None:
         return results
-    other = judge(program.reference, program.files | models, program.sandbox)
+    other = judge(program.reference, program.files | models, program.sandbox, only_visible=only_visible)
     if _earned(other) < _earned(results):
         return results
     other.spoilers = replaced if _earned(other) > _earned(results) else []

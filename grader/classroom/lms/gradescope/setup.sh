@@ -5,7 +5,7 @@ umask 022  # Student code runs as nobody, and imports from the environment made 
 source="$(cd "$(dirname "$0")" && pwd)"
 root="$(dirname "$source")"
 
-versions="3 3.13 3.12 3.11 3.10"
+versions="3 3.15 3.14 3.13 3.12 3.11 3.10"
 
 # Prints the first Python that is new enough, can make a virtual environment and finds libseccomp.
 usable_python() {

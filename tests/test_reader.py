@@ -1,7 +1,10 @@
 """A malformed lesson is reported at its line, with the fix."""
 
+import subprocess
+import sys
+
 import pytest
-from support import check_directly, learn, make_lesson, write
+from support import LESSONS, PATIENCE, check_directly, learn, make_lesson, write
 
 from grader.errors import LessonError
 
@@ -94,3 +97,12 @@ def test_another_encoding_is_named(tmp_path):
 def test_a_missing_starter_is_named(tmp_path):
     write(tmp_path / "course/lesson-01", {"solution/extra.py": ""})
     assert "starter/extra.py is missing" in check_with(tmp_path, GOOD).stderr
+
+
+def test_threads_may_read_their_first_lessons_at_once():
+    """`learn verify` does so, and msgspec before 0.23 then crashes."""
+    code = f"""import pathlib, sys, concurrent.futures
+from grader.course.reader import read_lesson
+sys.setswitchinterval(1e-5)
+list(concurrent.futures.ThreadPoolExecutor(4).map(read_lesson, [pathlib.Path({str(LESSONS / "lesson-01")!r})] * 4))"""
+    assert subprocess.run([sys.executable, "-c", code], timeout=PATIENCE).returncode == 0

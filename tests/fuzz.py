@@ -20,9 +20,10 @@ from pathlib import Path
 
 import atheris
 import numpy as np
-from support import ROOT, write
 
 with atheris.instrument_imports(include=["checks", "grader"]):
+    from support import ROOT, write  # It imports the engine too.
+
     from checks import printed
     from checks.base import Case
     from checks.compare import USUAL

@@ -279,3 +279,10 @@ def test_files_and_processes_outside_are_untouched(tmp_path, course, workers):
 def test_a_bare_exception_is_a_verdict(tmp_path, course):
     answers = {name: f"def triple(n):\n    raise {name}\n" for name in ("IndexError", "OSError", "ImportError")}
     assert [steps_of(row) for row in grade_all(tmp_path, course, answers).values()] == ["00"] * 3
+
+
+def test_a_file_left_open_does_not_spoil_the_next_run(tmp_path):
+    echo = {"output": "work.py", "given": {"stdin": "str(rng.integers(99))"}, "trials": 3}
+    course = course_with(tmp_path, [echo], "print(input())")
+    work = "log = open('log.txt', 'w')\ndef note(text):\n    log.write(text)\nprint(input())"
+    assert check(tmp_path, "1", {"work.py": work}, course)["passed"]

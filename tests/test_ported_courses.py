@@ -1,5 +1,6 @@
 """Right answers as students of other courses write them, and wrong ones that look right."""
 
+import pytest
 from batches import course_with, grade_all
 from support import check
 
@@ -64,6 +65,7 @@ def test_printing_every_answer_passes_no_check(tmp_path):
 
 
 def test_a_table_is_diagnosed_in_a_file_that_never_imports_pandas(tmp_path):
+    pytest.importorskip("pandas")
     checks = [{"value": "top(df)", "trials": 2, "given": {"df": "pd.DataFrame({'votes': rng.permutation(5)})"}}]
     top = "def top(df):\n    return df.{}\n".format
     course = course_with(tmp_path, checks, top("nlargest(3, 'votes')"))

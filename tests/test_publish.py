@@ -159,5 +159,5 @@ def test_a_manifest_that_cannot_be_read_stops_publishing(tmp_path, out, manifest
 def test_a_running_publish_keeps_its_draft(tmp_path, out):
     write(out, {".draft-learn-publish/lesson-01/lesson.yaml": "half"})
     with FileLock(out / ".published.lock"):
-        assert "Another `learn publish`" in publish(tmp_path, status=2)
+        assert " publish` is writing to" in publish(tmp_path, status=2)
     assert (out / ".draft-learn-publish/lesson-01/lesson.yaml").exists()

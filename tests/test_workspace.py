@@ -28,14 +28,14 @@ def kept(workspace):
 
 
 def test_from_nothing_to_a_pass(tmp_path):
-    assert "learn run lesson-01" in learn(cwd=tmp_path).stdout
+    assert " run lesson-01`" in learn(cwd=tmp_path).stdout
     assert learn("check", cwd=tmp_path).returncode == 2
     shown = learn("run", "6", cwd=tmp_path).stdout
     assert "∑ᵢ wᵢ xᵢ + b" in shown and "Step 2 of 2" in shown
     assert "Not started yet" in learn("check", cwd=tmp_path).stdout
     assert "step 1 of lesson-06" in learn(cwd=tmp_path).stdout
     write(tmp_path / "lesson-06", linear())
-    assert "learn run lesson-07" in learn("check", cwd=tmp_path / "lesson-06").stdout
+    assert " run lesson-07`" in learn("check", cwd=tmp_path / "lesson-06").stdout
     assert done_lessons(tmp_path) == ["lesson-06"]
 
 

@@ -1,10 +1,12 @@
 """The program in a worker's hands, and each fresh start of it."""
 
 import ast
+import gc
 import linecache
 import os
+import sys
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -61,18 +63,27 @@ class LoadedProgram:
     def use(self, files: Files) -> None:
         if self.has_run:
             self.state.restore()
-        self.scratch.use(files)
+        self._put_back(partial(self.scratch.use, files))
         self.loader.use(files)
         self.probe, self.has_run, self.open_file = None, False, ""
         linecache.clearcache()
 
     def clean(self) -> None:
         if self.has_run:
-            self.scratch.restore()
+            self._put_back(self.scratch.restore)
             self.state.restore()
         self.obstacles.reset()
         self.suites = {}
         self.has_run, self.open_file = True, ""
+
+    def _put_back(self, rewrite_the_folder: Callable[[], None]) -> None:
+        try:
+            rewrite_the_folder()
+        except PermissionError:  # Windows deletes no file that the last run has left open.
+            self.loader.forget()
+            sys.modules["__main__"] = ModuleType("__main__")
+            gc.collect()
+            rewrite_the_folder()
 
     def start(self, probe: FileProbe, trial: TrialInput, *, as_script: bool, forgives_prompts: bool) -> Failure | None:
         """Run the probe's file from its top, in a clean folder. Returns what ended it early."""

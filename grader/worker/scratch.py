@@ -1,6 +1,7 @@
 """The folder in which a worker runs."""
 
 import os
+import sys
 from itertools import count
 
 from checks.observation import Files
@@ -141,5 +142,7 @@ def is_overfull(folder: str, own_count: int, own_size: int) -> bool:
         except FileNotFoundError:
             continue
         except OSError:
-            return True  # A folder that cannot be measured could hold anything.
+            # A folder that cannot be measured could hold anything. But on Windows, so looks one that is being deleted.
+            if sys.platform != "win32":
+                return True
     return entries > limits.FILE_COUNT or size > limits.FILES_SIZE

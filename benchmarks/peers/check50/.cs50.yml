@@ -1,1 +1,0 @@
-check50: true

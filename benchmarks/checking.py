@@ -72,7 +72,7 @@ def other_commands(bench):
     says = {"--help": "Usage", "": "step 1", "list": "lesson-16", "hint": "Hint", "run": "Step 2", "schema": "steps"}
     says |= {"solution --yes": "np.dot", "reset --yes": "back at", "history": "before reset"}
     bench.run("learn new course/lesson-01", folder)
-    says |= {"--course course verify": "1 of 1", "--course course publish --out edition": "Published"}
+    says |= {"--course course verify 1": "1 of 1", "--course course publish --out edition": "Published"}
     bench.compare({f"`learn {words}`": bench.job(f"learn {words}", folder, text) for words, text in says.items()}, 11)
 
 

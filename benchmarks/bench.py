@@ -13,7 +13,6 @@ LESSON = ROOT / "lessons/lesson-06"
 RIGHT = "self.value = np.dot(inputs, weights) + bias"
 PEERS = {
     "pytest": ("pytest==9.2.0", "pytest -q"),
-    "okpy": ("okpy==1.18.1", "ok --local --no-update"),
     "pedal": ("pedal==3.0.4", "pedal feedback grade.py miniflow.py --environment terminal --skip_tifa --skip_run"),
 }
 # These are large, so only the part that uses them installs them.

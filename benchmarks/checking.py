@@ -9,7 +9,7 @@ import time
 from bench import LESSON, PEERS, RIGHT, ROOT, answer, row, write
 
 PASSES = "All checks pass"
-PEERS_SAY = {"pytest": "5 passed", "okpy": "5 test cases passed", "pedal": "Great work"}
+PEERS_SAY = {"pytest": "5 passed", "pedal": "Great work"}
 WRONG = {
     "a known mistake": ("self.value = np.dot(inputs, weights)", "bias never"),
     "a general mistake": ("self.value = -np.dot(inputs, weights) - bias", "opposite sign"),

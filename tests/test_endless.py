@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 from batches import course_with
-from support import check, make_lesson
+from support import check, learn, make_lesson, write
 
 from grader.course.reader import read_lesson
 from grader.course.submission import Submission
@@ -122,3 +122,9 @@ def test_a_test_that_hits_a_limit_does_not_cost_those_after_it(tmp_path, stop):
     checks = [{"tests": "test_work.py", "points": 6}]
     course = course_with(tmp_path, checks, "def f(n): return n", timeout=0.5, **{"test_work.py": suite})
     assert check(tmp_path, "1", {"work.py": function_of(f"if n % 3 == 0:\n    {stop}")}, course)["score"] == 4
+
+
+def test_a_loop_that_runs_out_of_time_can_be_traced(tmp_path):
+    course = course_with(tmp_path, [{"value": "f(3)"}], "def f(n): return n", timeout=0.3)
+    write(tmp_path, {"work.py": function_of(STALLED["printing"])})
+    assert "while i < n" in learn("--course", course, "trace", "1", "work.py", cwd=tmp_path).stdout

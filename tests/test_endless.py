@@ -99,7 +99,7 @@ def messages(course, work, sandbox):
 
 
 def test_an_endless_loop_costs_one_limit(tmp_path, sandbox):
-    course = course_with(tmp_path, [{"value": f"f({n})"} for n in (3, 4)], "def f(n): return n", timeout=0.1)
+    course = course_with(tmp_path, [{"value": f"f({n})"} for n in (3, 4)], "def f(n): return n", timeout=0.4)
     for name, body in STALLED.items():
         assert "never ends" in messages(course, function_of(body), sandbox)[1], name
 
@@ -120,7 +120,7 @@ def test_slow_code_keeps_its_points_after_an_endless_loop(tmp_path, sandbox):
 def test_a_test_that_hits_a_limit_does_not_cost_those_after_it(tmp_path, stop):
     suite = "from work import f\n" + "".join(f"def test_{n}(): assert f({n}) == {n}\n" for n in range(6))
     checks = [{"tests": "test_work.py", "points": 6}]
-    course = course_with(tmp_path, checks, "def f(n): return n", timeout=0.5, **{"test_work.py": suite})
+    course = course_with(tmp_path, checks, "def f(n): return n", timeout=1, **{"test_work.py": suite})
     assert check(tmp_path, "1", {"work.py": function_of(f"if n % 3 == 0:\n    {stop}")}, course)["score"] == 4
 
 

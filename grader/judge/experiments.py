@@ -71,7 +71,8 @@ class Experiments:
 
     def replay(self, sample: Sample, most_steps: int, resumes_after: int = 0) -> Trial:
         """The submission's trial, with a snapshot of each line."""
-        self.seconds_left = SECONDS  # A student has asked for this, even of code that runs out of time.
+        # A student has asked for this, even of code that runs out of time.
+        self.is_hurried, self.seconds_left = False, SECONDS
         probes = (self.probe_for(sample, most_steps),)
         (seen,) = self._run(self.attempt.program, probes, (None,), most_steps, "replay", resumes_after)
         return self._judge(sample, seen)

@@ -121,7 +121,8 @@ class Worker:
 
     def _post_mortem(self, limit: Limit, pid: int, files: Files, *, is_first_trial: bool) -> Failure:
         """Find where the worker was from the stack that faulthandler writes."""
-        dump = self._leftovers() if limit == "crash" else self._ask_for_the_stack(pid)
+        can_be_asked = limit != "crash" and sys.platform != "win32"
+        dump = self._ask_for_the_stack(pid) if can_be_asked else self._leftovers()
         paths = {os.path.join(os.path.realpath(self.process.folder), *name.split("/")): name for name in files}
         names = {path.encode("ascii", "backslashreplace").decode(): name for path, name in paths.items()}
         stack = [Frame(names[file], int(line), at) for file, line, at in _STACK_LINE.findall(dump) if file in names]
@@ -136,12 +137,12 @@ class Worker:
 
     def _ask_for_the_stack(self, pid: int) -> str:
         """Once in fifty times, the signal comes in the middle of making a call, when the stack cannot be read."""
+        assert sys.platform != "win32"
         for _ in range(_STACK_TRIES):
-            if sys.platform != "win32":
-                with suppress(OSError):
-                    os.kill(pid, signal.SIGUSR1)
+            with suppress(OSError):
+                os.kill(pid, signal.SIGUSR1)
             dump = self._leftovers()
-            if sys.platform == "win32" or not _TORN_STACK.search(self.buffer):
+            if not _TORN_STACK.search(self.buffer):
                 break
             self.buffer.clear()
         return dump

@@ -59,8 +59,9 @@ class Obstacles:
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         caller, target = sys._getframe(1).f_back, arguments[0]
-        while caller and event == "import" and caller.f_code.co_filename.startswith("<frozen importlib"):
-            caller = caller.f_back  # Python 3.15 tells of an import from inside importlib.
+        if event == "import":  # Python 3.15 tells of one from inside importlib.
+            outside = (f for f in callers(caller) if not f.f_code.co_filename.startswith("<frozen importlib"))
+            caller = next(outside, None)
         if caller is None:
             return
         is_own = self.own_file(caller.f_code.co_filename) is not None

@@ -48,7 +48,7 @@ class _Runner:
             self.program.open_file = ""  # The program as it is gets a fresh load. Edits share one.
         is_replay = experiment.detail == "replay"
         self.new_tracer = partial(Recorder if is_replay else Tracer, self.own_file, experiment)
-        self.is_hurried = experiment.is_hurried and not is_replay
+        self.is_hurried = experiment.is_hurried
         self.seconds = _SECONDS_OF_A_REPLAY if is_replay else _SECONDS_IN_A_HURRY if self.is_hurried else _SECONDS
         self.sleeps_before = 0
         self.room = limits.MEMORY // 4 if is_replay else limits.EXPERIMENT_MEMORY

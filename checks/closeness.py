@@ -145,7 +145,7 @@ def narrowest(values: Iterable[Value], *, may_be_half: bool = False) -> int:
     """
     bits = 64
     samples: defaultdict[str, list[float]] = defaultdict(list)
-    for value in values:
+    for value in filter(_may_hold_floats, values):
         for array in _float_arrays(value):
             bits = min(bits, int(array.dtype.removeprefix("float")))
         for place, numbers in quantities(value):
@@ -163,6 +163,11 @@ def narrowest(values: Iterable[Value], *, may_be_half: bool = False) -> int:
         if may_be_half and len(fractions) >= 3 and max(lengths) <= 11:
             bits = 16
     return bits
+
+
+def _may_hold_floats(value: Value) -> bool:
+    types = set(map(type, value.items)) if isinstance(value, Group) else {type(value)}
+    return not types <= {int, bool, *_NO_NUMBERS}
 
 
 def _floats(numbers: Iterable[float]) -> Iterator[float]:

@@ -18,7 +18,7 @@ def compared(case: Case, seen: list[Observation], closeness: Closeness) -> list[
     """A trial for each observation, which passes when its value is close to the wanted one."""
     closeness = replace(closeness, scales=case.scales, bits=case.bits)
     trials = _trials(case, seen, closeness)
-    if all(trial.passed for trial in trials):
+    if all(trial.passed or trial.seen.failure for trial in trials):
         return trials
     values = [one.value for one in seen]
     bits = narrowest(values, may_be_half=True)

@@ -159,15 +159,17 @@ class Climb:
             lines, seen = suspects(self.attempt, self.peers, scene.file, evidence.program), set()
             given = {line for line, doubt in lines.items() if doubt == GIVEN and OWN in lines.values()}
             crashes = {scene.code.statement_at(frame.line) for frame in frames if frame.file == scene.file}
+            doubts = {}
+            for statement in (line for line in scene.code.statements if line.lineno in lines):
+                # A line is more suspect if the student wrote it, if it crashes, and if few passing trials run it.
+                alibi = sum((scene.file, statement.lineno) in ran for ran in passing) / (len(passing) + 1)
+                doubt = lines[statement.lineno] - 1.5 * (statement in crashes) + 0.4 * alibi
+                doubts[statement] = 0 if isinstance(statement, Function) else doubt
             edits = edits_in(scene, lines, given=given)
             for statement, edit in chain(edits, layout_edits(scene, evidence.lines_run(scene.file) & lines.keys())):
                 if edit.kind in kinds and edit.changes not in seen:
                     seen.add(edit.changes)
-                    # A line is more suspect if the student wrote it, if it crashes, and if few passing trials run it.
-                    alibi = sum((scene.file, statement.lineno) in ran for ran in passing) / (len(passing) + 1)
-                    doubt = lines[statement.lineno] - 1.5 * (statement in crashes) + 0.4 * alibi
-                    rank = KINDS[edit.kind][0] + (0 if isinstance(statement, Function) else doubt)
-                    yield Candidate(edit, scene, rank)
+                    yield Candidate(edit, scene, KINDS[edit.kind][0] + doubts[statement])
 
 
 def _can_be_mended(evidence: Evidence) -> bool:
@@ -213,6 +215,8 @@ def _progress(before: Trial, after: Trial) -> float:
     old, new = before.seen.failure, after.seen.failure
     if old and new and new.frames and not is_endless(after) and new.frames[-1:] != old.frames[-1:]:
         return 0.1 if after.seen.trace.count > before.seen.trace.count and new.kind != "SyntaxError" else 0
+    if new or (not old and after.yours == before.yours):
+        return 0
     return max(_nearness(after) - _nearness(before), 0)
 
 

@@ -34,6 +34,7 @@ class Code:
         self.lines, self.source = lines, "\n".join([*lines, ""])
         self.starts = [0, *accumulate(len(line) + 1 for line in lines)]
         self.parents: dict[ast.AST, ast.AST] = {}
+        self._expressions: dict[ast.stmt, list[ast.expr]] = {}
 
     @cached_property
     def statements(self) -> list[ast.stmt]:
@@ -54,6 +55,11 @@ class Code:
 
     def expressions(self, statement: ast.stmt) -> list[ast.expr]:
         """Those of the statement itself, as they are written, without the blocks below it."""
+        if statement not in self._expressions:
+            self._expressions[statement] = self._find_expressions(statement)
+        return self._expressions[statement]
+
+    def _find_expressions(self, statement: ast.stmt) -> list[ast.expr]:
         nodes: list[ast.AST] = [statement]
         for node in nodes:
             for child in ast.iter_child_nodes(node):

@@ -40,7 +40,9 @@ def main() -> None:
             for *_, descriptor in attached:
                 server.preload(libraries.trusted, are_trusted=True)
                 if next(forks) == _WARM_UP_AFTER:
-                    server.warm_up()
+                    from grader.worker.warm_up import warm_up
+
+                    warm_up(server)
                 worker = _fork(int.from_bytes(descriptor, sys.byteorder), control, server)
     except OSError as error:
         with suppress(OSError):

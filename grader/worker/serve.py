@@ -10,20 +10,7 @@ from importlib import import_module
 from itertools import islice
 from typing import BinaryIO, NoReturn
 
-from checks.observation import (
-    CLOCK,
-    LINES,
-    SUITE,
-    CheckProbe,
-    Evaluate,
-    Experiment,
-    FileProbe,
-    Frame,
-    Probe,
-    RunScript,
-    TrialInput,
-)
-from checks.values import Group
+from checks.observation import CLOCK, LINES, Evaluate, Experiment, FileProbe, Frame, Probe
 from grader.worker import wire
 from grader.worker.endless import watching_loops
 from grader.worker.execute import Executor
@@ -35,20 +22,6 @@ from grader.worker.tracing.experiment import carry_out
 from grader.worker.walls.contain import Walls
 
 _SENT_TOGETHER = 16  # Waking the judge for each would take as long as the run.
-_A_SUITE = b"""
-import pytest, unittest
-from a import f
-def test_plain():
-    assert f([1]) == [2]
-@pytest.mark.parametrize("x", [1, 2])
-def test_each(x):
-    assert f(x) == pytest.approx(1)
-class Case(unittest.TestCase):
-    def test_number(self):
-        self.assertEqual(f(1), 1)
-    def test_text(self):
-        self.assertEqual(f("a"), "b")
-"""
 
 
 class Server:
@@ -89,35 +62,10 @@ class Server:
         self.program.state = ProcessState(self.folder)
         self.executor.note_generators()
 
-    def warm_up(self) -> None:
-        """Python tunes code as it runs it. Done here, no worker repeats that, or copies the pages that it changes."""
-        trials = (TrialInput({"x": Group("list", (1.5, 2))}),) * 4
-        probes = (
-            RunScript(file="b.py", trials=trials[:1], is_given=True),
-            Evaluate(file="a.py", trials=trials, code="f(x)"),
-        )
-        self.streams.open_files()
-        for number in range(20):
-            source = b"import numpy as np\ndef f(x):\n    return np.dot(x, x) + np.sum(x) + %d" % number
-            self.program.use({"a.py": source, "b.py": b"from a import f\nprint(f([1]))"})
-            for probe in probes:
-                self._rehearse(probe, "f(x)")
-        if "pytest" in sys.modules:
-            self._warm_up_pytest()
-        self.program.use({})
-        self.streams.close_files()
-
-    def _warm_up_pytest(self) -> None:
-        names = "test_plain", "test_each[1]", "test_each[2]", "Case::test_number", "Case::test_text"
-        trials = tuple(TrialInput({"test": name}) for name in names)
-        for number in range(8):
-            self.program.use({"a.py": b"f = lambda x: x", "test_a.py": b"%s# %d" % (_A_SUITE, number)})
-            code = f"{SUITE}.run(test)"
-            self._rehearse(Evaluate(file="a.py", trials=trials, code=code, suite="test_a.py"), code)
-        prepare_pytest(self.folder)
-
-    def _rehearse(self, probe: CheckProbe, code: str) -> None:
-        self._answer(wire.decode_job(wire.frame(wire.Job(None, probe, wire.compile_check(code)))[wire.HEADER_SIZE :]))
+    def rehearse(self, probe: Probe) -> None:
+        """Answer a job as a worker would, but to nobody."""
+        code = wire.compile_check(probe.code) if isinstance(probe, Evaluate) else b""
+        self._answer(wire.decode_job(wire.frame(wire.Job(None, probe, code))[wire.HEADER_SIZE :]))
 
     def serve(self, jobs: BinaryIO, replies: int) -> NoReturn:
         try:

@@ -10,6 +10,9 @@ from checks.observation import TYPED
 from grader import limits
 from grader.worker.events import listen
 
+if sys.platform == "linux":
+    from grader.worker.walls.landlock import checked, libc
+
 _ERRORS_KEPT = 2000
 
 
@@ -182,8 +185,8 @@ class Streams:
 
 
 def _nameless_file() -> int:
-    if sys.platform == "linux" and hasattr(os, "memfd_create"):
-        return os.memfd_create("stream")
+    if sys.platform == "linux":
+        return checked(libc.memfd_create(b"stream", 0))  # conda's Python has no os.memfd_create.
     import tempfile
 
     with tempfile.TemporaryFile(dir=os.pardir) as file:

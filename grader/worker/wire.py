@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from checks.observation import NEVER_ENDS, Failure, Files, Frame, Observation, Probe
 from checks.source import split_result
-from checks.values import walk
+from checks.values import MAX_DEPTH, walk
 
 # Whatever starts with another byte is not a frame, such as the stack that a stuck worker dumps.
 FRAME_START = b"\0"
@@ -19,6 +19,7 @@ HEADER_SIZE = 5
 ENDLESS_LOOP = f"Timeout (proven): {NEVER_ENDS}\n"
 
 RESULT = "__result"
+_SURELY_SHALLOW = 10 * MAX_DEPTH  # bytes. Each level of a value takes more than ten, for its tag and its kind
 
 
 class Setup(Struct, frozen=True):
@@ -118,12 +119,17 @@ def decode_reply(body: bytes | bytearray) -> Progress | Observation:
         if isinstance(reply, Progress):
             return reply
         seen = reply.seen
-        values = [seen.value, *(site.held for site in seen.sites)]
-        values += (value for step in seen.trace.steps for value in (step.result, *step.sets.values()))
-        values += (value for failure in (seen.failure, seen.setback) if failure for value in failure.variables.values())
-        for value in values:
-            for _ in walk(value, skim=True):
-                pass
+        if len(body) > _SURELY_SHALLOW:
+            _check_depth(seen)
     except (ValueError, RecursionError, MemoryError, msgspec.DecodeError) as error:
         raise BadReply from error
     return seen
+
+
+def _check_depth(seen: Observation) -> None:
+    values = [seen.value, *(site.held for site in seen.sites)]
+    values += (value for step in seen.trace.steps for value in (step.result, *step.sets.values()))
+    values += (value for failure in (seen.failure, seen.setback) if failure for value in failure.variables.values())
+    for value in values:
+        for _ in walk(value, skim=True):
+            pass

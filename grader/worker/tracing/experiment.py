@@ -4,8 +4,8 @@ import marshal
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cache, partial
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import cache, cached_property, partial
 from inspect import unwrap
 from types import CodeType, FrameType
 from typing import Any
@@ -18,7 +18,7 @@ from grader import limits
 from grader.worker.clocks import sleeps
 from grader.worker.execute import Executor
 from grader.worker.tracing.recorder import Recorder
-from grader.worker.tracing.tracer import CutShort, Tracer
+from grader.worker.tracing.tracer import CutShort, Follow, Tracer
 from grader.worker.walls.contain import LessMemory
 
 # Processor time for one trial. It stops what no count of lines would, such as a huge power.
@@ -32,14 +32,26 @@ def carry_out(experiment: Experiment, executor: Executor) -> Iterator[Observatio
         _reserve_matrix_buffer()
     runner = _Runner(experiment, executor)
     try:
-        for edit in experiment.edits:
-            executor.program.purpose = "edit" if edit else "evidence"
-            yield from runner.observe(edit)
+        with _line_events(experiment, runner.own_file) as runner.follow:
+            for edit in experiment.edits:
+                executor.program.purpose = "edit" if edit else "evidence"
+                yield from runner.observe(edit)
     finally:
         executor.program.edit, executor.program.purpose, executor.run_check = None, "verdict", exec
 
 
+def _line_events(experiment: Experiment, own_file: Callable[[str], str | None]) -> AbstractContextManager[Follow]:
+    """The quickest way to follow a run in this much detail."""
+    if sys.version_info >= (3, 12) and experiment.detail in ("count", "lines"):
+        from grader.worker.tracing.monitor import Monitor
+
+        return Monitor(own_file)
+    return nullcontext(lambda tracer: sys.settrace(tracer.enter if tracer else None))
+
+
 class _Runner:
+    follow: Follow
+
     def __init__(self, experiment: Experiment, executor: Executor) -> None:
         self.experiment, self.executor, self.program = experiment, executor, executor.program
         self.own_file = cache(self._followed_file)
@@ -58,6 +70,17 @@ class _Runner:
             signal.signal(signal.SIGVTALRM, lambda _, frame: self.tracer.cut(frame))
             if self.is_hurried:
                 signal.signal(signal.SIGALRM, self._cut_if_asleep)
+
+    @cached_property
+    def edited(self) -> dict[EditedCode, CodeType]:
+        """The edited functions that are valid. The compiler is quicker when no run comes between them."""
+        compiled = {}
+        for edit in self.experiment.edits:
+            if edit and edit.function:
+                with suppress(Exception):
+                    path = self.program.namespace(edit.file)["__file__"]
+                    compiled[edit] = compile(edit.source, path, "exec", dont_inherit=True)
+        return compiled
 
     def _followed_file(self, path: str) -> str | None:
         file = self.program.own_file(path)
@@ -88,11 +111,11 @@ class _Runner:
 
     def _traced(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Tracing slows all that runs under it, so as little as possible does."""
-        sys.settrace(self.tracer.enter)
+        self.follow(self.tracer)
         try:
             return function(*arguments)
         finally:
-            sys.settrace(None)
+            self.follow(None)
 
     def _limited(self, observe: Callable[[], Observation]) -> Observation:
         tracer = self.tracer = self.new_tracer()
@@ -129,7 +152,7 @@ class _Runner:
             return
         try:
             namespace = self.program.namespace(edit.file)
-            code = compile(edit.source, namespace["__file__"], "exec", dont_inherit=True)
+            code = self.edited[edit]
             function: Any = None
             for name in edit.function.split("."):
                 function = (vars(function) if function else namespace)[name]

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from checks.observation import Experiment, Frame, Snapshot, Trace
+from checks.observation import Experiment, Snapshot, Trace
 from grader.worker.tracing.glance import attributes, glance
 from grader.worker.tracing.tracer import Tracer
 
@@ -114,8 +114,7 @@ class Recorder(Tracer):
     def _note(
         self, event: Literal["call", "line", "return"], frame: FrameType, call: _Call, sets: dict[str, str]
     ) -> None:
-        place = Frame(self.own_file(frame.f_code.co_filename) or "", frame.f_lineno or 0, frame.f_code.co_name)
-        self.snapshots.append(Snapshot(event, place, call.depth, self.count, sets, call.texts))
+        self.snapshots.append(Snapshot(event, self.place_of(frame), call.depth, self.count, sets, call.texts))
         self.room -= 1
 
 

@@ -1,8 +1,9 @@
 """Following a run through the program's own lines."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from checks.convert import to_plain
@@ -30,59 +31,70 @@ class Tracer:
         self.steps: list[TraceStep] = []
 
     def trace(self) -> Trace:
+        if self.detail == "count":
+            return Trace(self.count)
         lines = {(self.own_file(path) or "", line or 0) for path, line in self.lines}
         return Trace(self.count, tuple(sorted(lines)), tuple(self.steps))
 
     def enter(self, frame: FrameType, event: str, _: object) -> Callable[..., Any] | None:
         code = frame.f_code
-        file = self.own_file(code.co_filename)
-        if file is None or (file, code.co_firstlineno) in self.ignored:
+        if not self.follows(code):
             return None
-        if self.detail == "count":
-            return self._count
-        self.calls += 1
+        self.note_call(code)
         is_comprehension = code.co_name[0] == "<" and code.co_name != "<module>"
-        if self.detail == "values" and not is_comprehension:
-            return _Call(self, frame, file)
-        if not self.steps and code.co_name in self.followed:
-            self.steps.append(
-                TraceStep("call", Frame(file, frame.f_lineno, code.co_name), self.calls, _variables(frame))
-            )
-        return self.note_line
+        return _Call(self, frame) if self.detail == "values" and not is_comprehension else self.hear
 
-    def _count(self, frame: FrameType, event: str, _: object) -> Callable[..., Any]:
-        self.count += event == "line"
-        if self.count > self.most_lines:
-            self.cut(frame)
-        return self._count
-
-    def note_line(self, frame: FrameType, event: str, _: object) -> Callable[..., Any]:
+    def hear(self, frame: FrameType, event: str, _: object) -> Callable[..., Any]:
         if event == "line":
-            self.lines.add((frame.f_code.co_filename, frame.f_lineno))
-            self.count += 1
+            self.note_line(frame.f_code, frame.f_lineno)
+        return self.hear
+
+    def follows(self, code: CodeType) -> bool:
+        file = self.own_file(code.co_filename)
+        return file is not None and (file, code.co_firstlineno) not in self.ignored
+
+    def note_call(self, code: CodeType) -> None:
+        self.calls += 1
+        if self.detail == "lines" and not self.steps and code.co_name in self.followed:
+            frame = self._innermost(sys._getframe())
+            self.steps.append(TraceStep("call", self.place_of(frame), self.calls, _variables(frame)))
+
+    def note_line(self, code: CodeType, line: int | None) -> None:
+        self.count += 1
+        if self.detail != "count":
+            self.lines.add((code.co_filename, line))
         if self.count > self.most_lines:
-            self.cut(frame)
-        return self.note_line
+            self.cut(sys._getframe())
 
     def cut(self, frame: FrameType | None) -> None:
-        while frame and frame.f_back and not self.own_file(frame.f_code.co_filename):
-            frame = frame.f_back
         if frame and not self.cut_at:
-            code = frame.f_code
-            self.cut_at = Frame(self.own_file(code.co_filename) or "", frame.f_lineno or 0, code.co_name)
+            self.cut_at = self.place_of(self._innermost(frame))
         raise CutShort
+
+    def place_of(self, frame: FrameType) -> Frame:
+        code = frame.f_code
+        return Frame(self.own_file(code.co_filename) or "", frame.f_lineno or 0, code.co_name)
+
+    def _innermost(self, frame: FrameType) -> FrameType:
+        """Of the program's own frames."""
+        while frame.f_back and not self.own_file(frame.f_code.co_filename):
+            frame = frame.f_back
+        return frame
+
+
+Follow = Callable[[Tracer | None], None]  # starts to report to a tracer, or with None stops
 
 
 class _Call:
     """Notes the steps of one call."""
 
-    def __init__(self, tracer: Tracer, frame: FrameType, file: str) -> None:
-        self.tracer, self.file, self.number = tracer, file, tracer.calls
+    def __init__(self, tracer: Tracer, frame: FrameType) -> None:
+        self.tracer, self.place_of, self.number = tracer, tracer.place_of, tracer.calls
         self.held: Inputs = {}
         self.last: TraceStep | None = None
         if len(tracer.steps) < _MOST_STEPS:
             self.held = _variables(frame)
-            tracer.steps.append(TraceStep("call", self._place(frame), self.number, dict(self.held)))
+            tracer.steps.append(TraceStep("call", self.place_of(frame), self.number, dict(self.held)))
 
     def __call__(self, frame: FrameType, event: str, result: object) -> "_Call":
         steps = self.tracer.steps
@@ -90,15 +102,12 @@ class _Call:
             self.last.sets.update(self._changes(frame))
             self.last = None
         if event == "line" and len(steps) < _MOST_STEPS:
-            self.last = TraceStep("line", self._place(frame), self.number, {})
+            self.last = TraceStep("line", self.place_of(frame), self.number, {})
             steps.append(self.last)
         elif event == "return" and len(steps) < _MOST_STEPS + _MOST_RETURNS:
-            steps.append(TraceStep("return", self._place(frame), self.number, self._changes(frame), _plain(result)))
-        self.tracer.note_line(frame, event, None)
+            steps.append(TraceStep("return", self.place_of(frame), self.number, self._changes(frame), _plain(result)))
+        self.tracer.hear(frame, event, None)
         return self
-
-    def _place(self, frame: FrameType) -> Frame:
-        return Frame(self.file, frame.f_lineno or 0, frame.f_code.co_name)
 
     def _changes(self, frame: FrameType) -> Inputs:
         before, self.held = self.held, _variables(frame)

@@ -18,7 +18,7 @@ _WARM_UP_AFTER = 8  # forks; a single check is over before it would pay off
 
 
 def main() -> None:
-    os.closerange(3, os.sysconf("SC_OPEN_MAX"))
+    _close_inherited_files()
     control = _socket.socket(fileno=os.dup(0))
     body = wire.read_frame(lambda size: control.recv(size, _socket.MSG_WAITALL))
     if body is None:
@@ -52,6 +52,14 @@ def main() -> None:
             _end(worker)
         scratch.remove(server.folder)
         os._exit(0)
+
+
+def _close_inherited_files() -> None:
+    """A Python that was built without close_range(2) tries each number in turn, so the range is kept short."""
+    highest = os.sysconf("SC_OPEN_MAX")
+    with suppress(OSError):
+        highest = max(map(int, os.listdir("/proc/self/fd")))
+    os.closerange(3, highest + 1)
 
 
 def _fork(channel: int, control: _socket.socket, server: serve.Server) -> int:

@@ -21,6 +21,9 @@ from grader.worker.tracing.recorder import Recorder
 from grader.worker.tracing.tracer import CutShort, Follow, Tracer
 from grader.worker.walls.contain import LessMemory
 
+if sys.version_info >= (3, 12):
+    from grader.worker.tracing.monitor import Monitor
+
 # Processor time for one trial. It stops what no count of lines would, such as a huge power.
 _SECONDS, _SECONDS_WHEN_EDITED = 1.0, 0.1
 _SECONDS_OF_A_REPLAY = 1.5
@@ -43,8 +46,6 @@ def carry_out(experiment: Experiment, executor: Executor) -> Iterator[Observatio
 def _line_events(experiment: Experiment, own_file: Callable[[str], str | None]) -> AbstractContextManager[Follow]:
     """The quickest way to follow a run in this much detail."""
     if sys.version_info >= (3, 12) and experiment.detail in ("count", "lines"):
-        from grader.worker.tracing.monitor import Monitor
-
         return Monitor(own_file)
     return nullcontext(lambda tracer: sys.settrace(tracer.enter if tracer else None))
 

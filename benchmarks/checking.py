@@ -34,13 +34,17 @@ def first_time(bench, job):
 
 def _open_ended_courses(bench):
     """Lesson 06 with one more check."""
-    kinds = {"condition": "abs(value - wanted) < 1e-9", "judge": "judges.py:is_near"}
-    for kind, text in kinds.items():
-        lesson = shutil.copytree(LESSON, bench.scratch / kind / "lesson-01")
-        check = f"      - value: len(Linear(Input(), Input(), Input()).inbound_nodes)\n        {kind}: {text}\n"
+    keys = {
+        "`condition`": "condition: abs(value - wanted) < 1e-9",
+        "`judge`": "judge: judges.py:is_near",
+        "a `condition` that uses numpy": "condition: np.isclose(value, wanted)",
+    }
+    for number, key in enumerate(keys.values()):
+        lesson = shutil.copytree(LESSON, bench.scratch / f"open-{number}/lesson-01")
+        check = f"      - value: len(Linear(Input(), Input(), Input()).inbound_nodes)\n        {key}\n"
         yaml = (lesson / "lesson.yaml").read_text("utf-8").replace("\nmistakes:", f"{check}\nmistakes:")
         write(lesson, {"lesson.yaml": yaml, "judges.py": "def is_near(value, wanted):\n    return value == wanted\n"})
-    return {kind: f"../{kind}" for kind in kinds}
+    return {kind: f"../open-{number}" for number, kind in enumerate(keys)}
 
 
 def cold_check(bench):
@@ -51,7 +55,7 @@ def cold_check(bench):
         "`learn check`, passing, spawn path": bench.job("learn check 6 .", right, PASSES, LEARN_WORKERS="spawn"),
     }
     for kind, course in _open_ended_courses(bench).items():
-        jobs[f"`learn check`, passing, with `{kind}`"] = bench.job(f"learn --course {course} check 1 .", right, PASSES)
+        jobs[f"`learn check`, passing, with {kind}"] = bench.job(f"learn --course {course} check 1 .", right, PASSES)
     for name, (body, says) in WRONG.items():
         jobs[f"`learn check`, {name}"] = bench.job("learn check", workspace(bench, name, body), says)
     for name in "passing", "a known mistake", "a general mistake":

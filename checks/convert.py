@@ -1,9 +1,8 @@
-"""Python and numpy objects to plain data, and back."""
+"""Python and numpy objects to plain data."""
 
 import numbers
-import re
 from collections import deque
-from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, Set, ValuesView
+from collections.abc import ItemsView, Iterator, KeysView, Mapping, Set, ValuesView
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from io import IOBase
@@ -21,8 +20,6 @@ from checks.values import (
     MORE,
     NUMBER_OR_NONE,
     Array,
-    BuiltArray,
-    BuiltGroup,
     Group,
     Other,
     Value,
@@ -33,15 +30,6 @@ _EXTRA_ITEMS = 200_000
 _NUMPY = (np.ndarray, np.generic)
 _SEQUENCES = (list, tuple, range, deque, KeysView, ValuesView, ItemsView)
 _DTYPES = {"i": "int", "u": "uint", "f": "float"}
-_MOMENTS: dict[str, Callable[[str], object]] = {
-    "date": date.fromisoformat,
-    "datetime": lambda text: datetime.fromisoformat(re.sub(r"(\.\d{6})\d+", r"\1", text)),
-    "time": time.fromisoformat,
-    "timedelta": lambda text: timedelta(microseconds=int(text)),
-}
-
-# Only a worker puts one here. The judge imports no library of a lesson's, and makes do with the contents.
-BUILDERS: list[Callable[[BuiltArray | BuiltGroup], Any]] = []
 
 
 class TooLarge(Exception):
@@ -230,53 +218,3 @@ def _set_order(value: Value) -> tuple[Any, ...]:
     if isinstance(value, Group):
         return 1, [_set_order(item) for item in value.items]
     return 2, repr(value)
-
-
-def from_plain(value: Value) -> Any:
-    """A fresh object, which its user is free to change."""
-    if type(value) in (float, int):
-        return value
-    if isinstance(value, BuiltArray | BuiltGroup) and BUILDERS:
-        return BUILDERS[0](value)
-    if isinstance(value, BuiltGroup) and value.name:
-        return _contents(value)
-    if isinstance(value, Array):
-        stored = np.float64 if value.dtype.startswith("float") else np.int64
-        return np.frombuffer(value.data, stored).astype(value.dtype).reshape(value.shape)
-    if isinstance(value, Group) and not value.name:
-        if value.kind == "dict":
-            return {_key(key): from_plain(item) for key, item in value.pairs().items()}
-        if value.kind == "set":
-            return set(map(_key, value.items))
-        items = list(map(from_plain, value.items))
-        return tuple(items) if value.kind == "tuple" else np.array(items) if value.kind == "array" else items
-    if isinstance(value, Other):
-        if value.kind == "int":
-            return int(value.text, 16)
-        if value.kind == "complex":
-            return complex(value.text)
-        if value.kind == "bytes":
-            return bytes.fromhex(value.text)
-        if value.kind in _MOMENTS:
-            return _MOMENTS[value.kind](value.text)
-        if value.kind in ("fraction", "decimal"):
-            from decimal import Decimal  # Few lessons need these, and every worker would pay for them.
-            from fractions import Fraction
-
-            return Fraction(value.text) if value.kind == "fraction" else Decimal(value.text)
-    return value
-
-
-def _contents(value: BuiltGroup) -> Any:
-    """An iterator's items, a series' values, or a table's columns by name."""
-    if value.kind == "iterator":
-        return list(map(from_plain, value.items))
-    if value.name == "Series":
-        return from_plain(value.items[-1])
-    return {_key(label): from_plain(column) for label, column in list(value.pairs().items())[2:]}
-
-
-def _key(value: Value) -> Any:
-    if isinstance(value, Group) and not value.name:
-        return (frozenset if value.kind == "set" else tuple)(map(_key, value.items))
-    return from_plain(value)

@@ -14,8 +14,9 @@ from support import LESSONS, write
 from checks import printed
 from checks.closeness import Closeness, narrowest, scales_of
 from checks.compare import USUAL, difference, same
-from checks.convert import from_plain, to_plain
+from checks.convert import to_plain
 from checks.observation import Observation
+from checks.rebuild import from_plain
 from checks.show import describe, show, where_they_differ
 from checks.values import Array, walk
 from grader.course.reader import read_lesson

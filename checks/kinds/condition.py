@@ -1,10 +1,12 @@
 """`condition`: any result for which an expression holds is right."""
 
 from collections.abc import Iterator
+from numbers import Integral, Real
 from typing import Annotated, Any, ClassVar
 
 from checks.base import Problem, Rows, doc
 from checks.kinds.open_ended import OpenEnded
+from checks.rebuild import numpy
 from checks.show import number
 from checks.source import code_problem, split_result
 
@@ -20,20 +22,28 @@ class ConditionCheck(OpenEnded, frozen=True, kw_only=True, tag="condition"):
         if problem := code_problem(self.condition, statements=True):
             yield "condition", f"`condition` {problem}."
 
+    def authors_code(self) -> str:
+        return self.condition
+
     def shortfall(self) -> str:
         return f"Your result falls short. Wanted: {self.say.strip().rstrip('.')}." if self.say else ""
 
     def decide(self, names: dict[str, Any]) -> tuple[bool, str, Rows]:
-        import numpy as np
-
         statements, result = split_result(self.condition)
         before = set(names)
         exec(compile(statements, "<condition>", "exec"), names)
-        holds = np.asarray(eval(compile(result, "<condition>", "eval"), names))
+        holds = eval(compile(result, "<condition>", "eval"), names)
+        if not isinstance(holds, bool):
+            entries = numpy().asarray(holds)
+            holds = bool(entries.size and entries.all())
         measured = [
-            (name, number(np.asarray(item).item()))
+            (name, number(_as_python(item)))
             for name, item in names.items()
-            if name not in before and isinstance(item, int | float | np.integer | np.floating)
+            if name not in before and isinstance(item, Real)
         ]
         wanted = self.say or self.condition.strip().splitlines()[-1]
-        return bool(holds.size and holds.all()), "", (*measured, ("wanted", wanted))
+        return holds, "", (*measured, ("wanted", wanted))
+
+
+def _as_python(item: Any) -> float:
+    return item if isinstance(item, bool) else int(item) if isinstance(item, Integral) else float(item)

@@ -9,6 +9,7 @@ from msgspec import field
 
 from checks.base import CheckFault, Problem, Rows, doc
 from checks.kinds.open_ended import OpenEnded
+from checks.rebuild import numpy
 from checks.source import functions, parse
 
 
@@ -32,15 +33,16 @@ class CustomCheck(OpenEnded, frozen=True, kw_only=True, tag="judge"):
         elif self.function not in functions(self.source):
             yield "judge", f"{self.companion()} defines no function named `{self.function}`."
 
-    def decide(self, names: dict[str, Any]) -> tuple[bool, str, Rows]:
-        import numpy as np
+    def authors_code(self) -> str:
+        return self.source.decode(errors="replace")
 
+    def decide(self, names: dict[str, Any]) -> tuple[bool, str, Rows]:
         function = _load(self.source, self.companion(), self.function)
         parameters = inspect.signature(function).parameters
         verdict = function(**{name: item for name, item in names.items() if name in parameters})
         if isinstance(verdict, str):
             return False, verdict, ()
-        if not isinstance(verdict, bool | np.bool_):
+        if not isinstance(verdict, bool) and not isinstance(verdict, numpy().bool_):
             raise CheckFault(f"`{self.function}` returned {verdict!r}. Return True, False, or the mistake in words.")
         return bool(verdict), "", ()
 

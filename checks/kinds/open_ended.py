@@ -1,14 +1,16 @@
 """Shared by the kinds under which many answers are right, and the author's code decides."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, ClassVar
 
 from checks.base import Case, CheckFault, Rows, Trial, ValueBased
 from checks.kinds.numeric import require_plain
 from checks.observation import Inputs, Observation
 from checks.printed import without_prompts
+from checks.rebuild import from_plain, numpy
 from checks.show import describe, show
-from checks.values import Group, Value, code_of, first_object, grid, is_finite, is_sequence
+from checks.source import words
+from checks.values import Array, Group, Value, code_of, first_object, grid, is_finite, is_sequence, walk
 
 
 class OpenEnded(ValueBased, frozen=True, kw_only=True):
@@ -19,6 +21,13 @@ class OpenEnded(ValueBased, frozen=True, kw_only=True):
     def decide(self, names: dict[str, Any]) -> tuple[bool, str, Rows]:
         """Given `value`, `printed`, `wanted` and the inputs: the verdict, its reason and what to show."""
         raise NotImplementedError
+
+    def authors_code(self) -> str:
+        raise NotImplementedError
+
+    def names_numpy(self) -> bool:
+        """Where the author's code does not, and is handed no array, the judge does without numpy."""
+        return not words(self.authors_code()).isdisjoint(("np", "numpy"))
 
     def shortfall(self) -> str:
         """What a wrong result is not, if the author has said."""
@@ -66,15 +75,18 @@ class OpenEnded(ValueBased, frozen=True, kw_only=True):
             raise CheckFault(f"On the result {show(seen.value)}, the check raises {told}") from error
 
     def _decide_on(self, inputs: Inputs, seen: Observation, wanted: Observation) -> tuple[bool, str, Rows]:
-        import numpy as np
-
-        from checks.convert import from_plain
-
-        names = {"np": np, "printed": without_prompts(seen.printed), "wanted": from_plain(wanted.value)}
+        values = (seen.value, wanted.value, *inputs.values())
+        has_numpy = self.names_numpy() or any(_needs_numpy(part) for one in values for part in walk(one, skim=True))
+        names = {"printed": without_prompts(seen.printed), "wanted": from_plain(wanted.value)}
+        names |= {"np": numpy()} if has_numpy else {}
         for name, item in inputs.items():
             names[name] = eval(code, names) if (code := code_of(item)) else from_plain(item)
-        with np.errstate(all="ignore"):
+        with numpy().errstate(all="ignore") if has_numpy else nullcontext():
             return self.decide(names | {"value": from_plain(seen.value)})
+
+
+def _needs_numpy(part: Value) -> bool:
+    return isinstance(part, Array) or (isinstance(part, Group) and part.kind == "array") or bool(code_of(part))
 
 
 def _outline(value: Value) -> object:

@@ -90,8 +90,8 @@ def _grade(
 ) -> int:
     load_the_printer = None if as_json else partial(_load_meanwhile, "grader.terminal.report")
     with Sandbox([lesson.folder.parent]) as sandbox:
-        if any(isinstance(check, OpenEnded) for check in lesson.checks):
-            _load_meanwhile("checks.convert")  # The author's code is handed numpy's arrays.
+        if any(isinstance(check, OpenEnded) and check.names_numpy() for check in lesson.checks):
+            _load_meanwhile("numpy")
         try:
             report = grade(lesson, hand_in(), sandbox=sandbox, on_failure=load_the_printer)
         except Unusable as problem:

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from checks.convert import BUILDERS
 from checks.observation import Draw
+from checks.rebuild import BUILDERS
 from grader.worker.given import build, compiled, stand_ins, to_inputs, with_libraries
 
 BUILDERS.append(build)

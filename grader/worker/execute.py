@@ -10,11 +10,10 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from types import CodeType
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from checks.cells import is_notebook
-from checks.convert import encodable, from_plain, result_to_plain, to_plain
+from checks.convert import encodable, result_to_plain, to_plain
 from checks.observation import (
     CLOCK,
     LINES,
@@ -31,6 +30,7 @@ from checks.observation import (
     RunScript,
     TrialInput,
 )
+from checks.rebuild import from_plain, numpy
 from checks.values import Value, code_of
 from grader import limits
 from grader.worker import clocks
@@ -65,6 +65,7 @@ class _Scope(dict[str, Any]):
 class Executor:
     def __init__(self, program: LoadedProgram, streams: Streams) -> None:
         self.program, self.streams = program, streams
+        self.numpy = numpy()  # Now, before a program can put a numpy.py of its own in the way.
         self.load_failure: Failure | None = None
         self.open_notebook: tuple[str, Namespace] | None = None  # its file, and its names as its cells left them
         self.run_check: Callable[[CodeType, Namespace], None] = exec  # An experiment runs it under a tracer.
@@ -240,7 +241,7 @@ class Executor:
         return to_plain((slopes, float(max(errors))))
 
     def _scope(self, probe: Evaluate, given: Inputs) -> _Scope:
-        scope = _Scope({"np": np, CLOCK: clocks.seconds, LINES: clocks.LineCounter()})
+        scope = _Scope({"np": self.numpy, CLOCK: clocks.seconds, LINES: clocks.LineCounter()})
         scope.program, scope.shared = self.program.namespace(probe.file), probe.names
         if probe.suite:
             scope[SUITE] = self.program.suite(probe)

@@ -15,7 +15,8 @@ from typing import Any
 import numpy as np
 
 from checks.adapters import AlreadyPlain, library_class
-from checks.convert import Converter, from_plain
+from checks.convert import Converter
+from checks.rebuild import from_plain
 from checks.values import MAX_ITEMS, MAX_YIELDED, MORE, Array, BuiltArray, BuiltGroup, Group, Other, Value
 
 _LIBRARIES = {"pd": "pandas"} | {

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from checks.convert import TooLarge, from_plain, to_plain
+from checks.convert import TooLarge, to_plain
 from checks.observation import Inputs, Site
+from checks.rebuild import from_plain
 from checks.source import changed_names, mentions
 
 HOOK = "__learn_swap__"

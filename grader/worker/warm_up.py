@@ -5,13 +5,17 @@ Python tunes code as it runs it. Done here, no worker repeats that, or copies th
 
 import sys
 
+import numpy as np
+
+from checks import cells
+from checks.convert import to_plain
 from checks.observation import SUITE, EditedCode, Evaluate, Experiment, RunScript, TrialInput
 from checks.values import Group
 from grader.worker import wire
 from grader.worker.serve import Server
 from grader.worker.suites.suite import prepare_pytest
 
-_TRIALS = (TrialInput({"x": Group("list", (1.5, 2))}),) * 4
+_TRIALS = (TrialInput({"x": Group("list", (1.5, 2))}), TrialInput({"x": to_plain(np.ones(2))})) * 2
 _SCRIPT = RunScript(file="b.py", trials=_TRIALS[:1], is_given=True)
 _CALL = Evaluate(file="a.py", trials=_TRIALS, code="f(x)")
 _SEARCH = Experiment(
@@ -42,7 +46,9 @@ class Case(unittest.TestCase):
 def warm_up(server: Server) -> None:
     server.streams.open_files()
     for number in range(20):
-        source = b"import numpy as np\ndef f(x):\n    return np.dot(x, x) + np.sum(x) + %d" % number
+        source = b"import numpy as np\ndef f(x):\n    return [np.dot(x, x) + np.sum(x), x, {'n': %d}]" % number
+        if number % 2:
+            source = cells.join([cells.Cell("cell", 1, tuple(source.decode().split("\n")))])
         server.program.use({"a.py": source, "b.py": b"from a import f\nprint(f([1]))"})
         for probe in _SEARCH, _SCRIPT, _CALL:
             server.rehearse(probe)

@@ -3,7 +3,7 @@
 import ast
 import marshal
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import msgspec
 from msgspec import Struct
@@ -81,10 +81,10 @@ class BadReply(Exception):
     """The bytes are not what a worker sends."""
 
 
-decode_setup = msgspec.msgpack.Decoder(Setup).decode
-decode_libraries = msgspec.msgpack.Decoder(Libraries).decode
-decode_ready = msgspec.msgpack.Decoder(Ready).decode
-decode_job = msgspec.msgpack.Decoder(Job).decode
+decode_setup = partial(msgspec.msgpack.decode, type=Setup)
+decode_libraries = partial(msgspec.msgpack.decode, type=Libraries)
+decode_ready = partial(msgspec.msgpack.decode, type=Ready)
+decode_job = partial(msgspec.msgpack.decode, type=Job)
 _decode_reply = msgspec.msgpack.Decoder(Progress | Result).decode
 _encode = msgspec.msgpack.Encoder().encode
 

@@ -76,7 +76,7 @@ STYLES = {
         [(" - 1)", ")"), ("range(len(out)):", "len(out):")],
     ),
 }
-# The last one prints, so nothing can prove it endless before the time limit.
+# Each can be shown to be endless, as can all 32 such programs in the real classes of docs/measurements.md.
 ENDLESS = [
     TWO_PLACES.replace("            j += 1\n", ""),
     FROM_THE_FRONT.replace("a = a[1:]", "a[1:]"),

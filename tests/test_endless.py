@@ -18,6 +18,7 @@ ENDLESS = {
     "stuck": "i = 0\nwhile i < 3:\n    total = i",
     "cycling": "xs = [1, 2, 3]\nwhile xs:\n    for i in range(2):\n        xs[i], xs[i + 1] = xs[i + 1], xs[i]",
     "branching": "xs = [1, 2]\nwhile xs:\n    top = 0\n    for x in xs:\n        if x > top:\n            top = x",
+    "printing": "i = 0\nwhile i < 3:\n    print('turn', i)",
     "collecting": "xs, out, n = [(1, 'a')], [], 0\nwhile xs:\n    out.append(max(xs, key=lambda x: x[0]))\n    n += 1",
 }
 # Each comes back to the same lines with the same variables, or seems to, for longer than the first few looks.
@@ -32,6 +33,10 @@ SLOW = {
     "an object that is added to": "class Sum:\n    n = 0\n    def __iadd__(self, x):\n        self.n += x\n"
     "        1 / (self.n < 2_000_000)\n        return self\ns = Sum()\ntry:\n    while True:\n        s += 1\n"
     "except ZeroDivisionError:\n    pass",
+    "a screen that answers": "import contextlib\nclass Full:\n    n = 0\n    def write(self, text):\n"
+    "        self.n += 1\n        1 / (self.n < 1_000_000)\n"
+    "with contextlib.suppress(ZeroDivisionError), contextlib.redirect_stdout(Full()):\n"
+    "    while True:\n        print()",
     "a thread": "import threading\ndone = []\nthreading.Timer(0.4, done.append, [1]).start()\n"
     "while not done:\n    pass",
     "an alarm": "import signal\ndone = []\nsignal.signal(signal.SIGALRM, lambda *_: done.append(1))\n"
@@ -65,7 +70,7 @@ def test_slow_loops_keep_their_points(tmp_path):
 STALLED = {
     "no way out": "while True:\n    n += len(str(print))",
     "asleep": "import time\nwhile True:\n    time.sleep(0.2)",
-    "printing": "i = 0\nwhile i < n:\n    print('turn', i, end='\\r' * (i > 0))",
+    "printing": "i = 0\nwhile i < n:\n    print('turn', same(i), end='\\r' * (i > 0))",
     "calling": "i = total = 0\nwhile i < n:\n    total += (lambda: same(i))()",
     "counting away": "i = 0\nwhile i < n:\n    i -= 1",
     "past the end": "n = 2 * n + 1\nwhile n != 0:\n    n = n - 2",

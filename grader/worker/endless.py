@@ -1,7 +1,7 @@
 """Showing that a `while` loop never ends, so that nobody waits out the time limit.
 
-A loop that touches only plain data is a function of that data. Once it keeps coming to the same place with the same
-data, it will for ever. Any other loop is left to the time limit.
+A loop that touches only plain data, and perhaps prints it, is a function of that data. Once it keeps coming to the
+same place with the same data, it will for ever. Any other loop is left to the time limit.
 """
 
 import ast
@@ -24,6 +24,7 @@ _FIRST_WAIT, _LOOK = 0.03, 0.003
 _MOST_ITEMS = 1500
 _VISITS = 3  # The first round may still part two names for one list, or be handed an input by the lesson.
 _PURE_BUILTINS = {name: getattr(builtins, name) for name in PURE_BUILTINS}
+_BUILTINS_WITH_PRINT = _PURE_BUILTINS | {"print": print}  # Nothing that goes to the screen comes back.
 # These keep state where no variable shows it.
 _OPAQUE = ast.With | ast.Try | ast.Yield | ast.YieldFrom | ast.Await | ast.Import | ast.ImportFrom | ast.ClassDef
 _ITERATING = ast.For | ast.ListComp | ast.DictComp | ast.SetComp | ast.GeneratorExp
@@ -108,7 +109,8 @@ def _state(frame: FrameType, loop: _Loop) -> bytes | None:
     scope: dict[str, Any] = {**frame.f_builtins, **frame.f_globals, **frame.f_locals}
     if any(type(scope.get(name)) not in (list, tuple, str, int, float) for name in loop.collectors):
         return None
-    values = [scope.get(name) for name in loop.steering if scope.get(name) is not _PURE_BUILTINS.get(name, ...)]
+    harmless = _BUILTINS_WITH_PRINT if sys.stdout is sys.__stdout__ else _PURE_BUILTINS
+    values = [scope.get(name) for name in loop.steering if scope.get(name) is not harmless.get(name, ...)]
     waiting: list[Any] = list(values)
     room = _MOST_ITEMS
     while waiting:

@@ -5,13 +5,13 @@ import __future__
 import ast
 import re
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from msgspec.structs import replace
 
-from checks.cells import Cell
+from checks.cells import Cell, is_notebook, split
 from checks.observation import Failure, Frame
 from checks.source import Function, bound_names, changed_names, defined_names
 from grader.worker.jupyter import Shell
@@ -35,6 +35,14 @@ class Statement:
         code: CodeType = compile(tree, self.path, mode, self.flags, dont_inherit=True)
         return code
 
+    @property
+    def later_flags(self) -> int:
+        """How the statements after this one are compiled."""
+        node = self.node
+        if isinstance(node, ast.ImportFrom) and node.module == "__future__" and "annotations" in bound_names(node):
+            return __future__.annotations.compiler_flag
+        return self.flags
+
     def holds(self, line: int) -> bool:
         return self.first_line <= line <= (self.node.end_lineno or self.first_line)
 
@@ -57,12 +65,24 @@ class Statement:
         return result
 
 
-def statements_of(tree: ast.Module, path: str) -> list[Statement]:
-    statements, flags = [], 0
-    for node in tree.body:
+@lru_cache(maxsize=8)
+def statements_of(source: bytes | ast.Module, path: str) -> list[Statement]:
+    """A notebook is read cell by cell, so that an edit of one cell leaves the others compiled."""
+    if isinstance(source, ast.Module) or not is_notebook(source):
+        return _statements_in(source, path, 0)
+    statements: list[Statement] = []
+    for cell in (cell for cell in split(source) if not cell.is_broken):
+        text = "\n" * (cell.start - 1) + "\n".join(cell.lines)
+        statements += _statements_in(text, path, statements[-1].later_flags if statements else 0)
+    return statements
+
+
+@lru_cache(maxsize=256)
+def _statements_in(source: bytes | str | ast.Module, path: str, flags: int) -> list[Statement]:
+    statements = []
+    for node in (source if isinstance(source, ast.Module) else ast.parse(source, path)).body:
         statements.append(Statement(node, path, flags))
-        if isinstance(node, ast.ImportFrom) and node.module == "__future__" and "annotations" in bound_names(node):
-            flags = __future__.annotations.compiler_flag
+        flags = statements[-1].later_flags
     return statements
 
 

@@ -17,7 +17,7 @@ from checks.observation import EditedCode, Evaluate, Failure, FileProbe, Files, 
 from grader.worker import failures
 from grader.worker.jupyter import Shell
 from grader.worker.loader import Loader
-from grader.worker.notebook import NotebookRun, Statement, statements_of
+from grader.worker.notebook import NotebookRun, statements_of
 from grader.worker.obstacles import Obstacles
 from grader.worker.scratch import Scratch, read_bytes
 from grader.worker.stack import raised_through
@@ -30,11 +30,6 @@ from grader.worker.swapping import HOOK, Swapper
 def _compiled(source: bytes | ast.Module, path: str, rounding: int) -> CodeType:
     """The compiler works out arithmetic on constants, so its result depends on the rounding."""
     return compile(source, path, "exec", dont_inherit=True)
-
-
-@lru_cache(maxsize=8)
-def _statements(source: bytes | ast.Module, path: str) -> list[Statement]:
-    return statements_of(ast.parse(source, path) if isinstance(source, bytes) else source, path)
 
 
 class LoadedProgram:
@@ -140,7 +135,9 @@ class LoadedProgram:
             self.swapper.swaps, namespace[HOOK], code = self.swaps, self.swapper, self.swapper.tree
         if cells.is_notebook(source):
             shell = Shell(namespace, self.obstacles)
-            self._new_run(file, namespace).run_cells(cells.split(source), _statements(code, path), shell, self.announce)
+            self._new_run(file, namespace).run_cells(
+                cells.split(source), statements_of(code, path), shell, self.announce
+            )
             self.announce(None)
             return
         try:
@@ -150,7 +147,7 @@ class LoadedProgram:
             line = _line_in(error, namespace)
             if not self.forgives_prompts or line is None:
                 raise
-            rest = [statement for statement in _statements(code, path) if (statement.node.end_lineno or 0) >= line]
+            rest = [statement for statement in statements_of(code, path) if (statement.node.end_lineno or 0) >= line]
             self._new_run(file, namespace).run_cell(rest, after=replace(self._describe_alone(error), loading=True))
 
     def _new_run(self, file: str, namespace: dict[str, Any]) -> NotebookRun:

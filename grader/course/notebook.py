@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import lru_cache
 from importlib.util import decode_source
 from typing import Literal
 
@@ -74,6 +75,7 @@ def from_export(source: bytes) -> bytes:
     )
 
 
+@lru_cache(maxsize=64)  # Most of a class's cells are as they were handed out.
 def _cell(unit: Literal["cell", "line"], number: int, text: str) -> Cell:
     text = _AROUND_PYTHON.sub(_in_place, re.sub(r"\r\n?", "\n", text))
     lines = text.split("\n")

@@ -3,6 +3,7 @@
 import marshal
 import signal
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache, cached_property, partial
@@ -76,8 +77,9 @@ class _Runner:
     def edited(self) -> dict[EditedCode, CodeType]:
         """The edited functions that are valid. The compiler is quicker when no run comes between them."""
         compiled = {}
-        for edit in self.experiment.edits:
-            if edit and edit.function:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            for edit in (edit for edit in self.experiment.edits if edit and edit.function):
                 with suppress(Exception):
                     path = self.program.namespace(edit.file)["__file__"]
                     compiled[edit] = compile(edit.source, path, "exec", dont_inherit=True)

@@ -1,5 +1,7 @@
 """When work is due, and what lateness costs."""
 
+__lazy_modules__ = ["dateutil", "zoneinfo"]
+
 import math
 import re
 from datetime import datetime, time, timezone, tzinfo

@@ -85,7 +85,7 @@ def _is_written_elsewhere(task: Task, own: bytes, starter: bytes) -> bool:
     from difflib import SequenceMatcher
 
     name, tree = task.name.rpartition(".")[2], tree_of(own)
-    given = {ast.dump(node) for node in ast.walk(tree_of(starter)) if isinstance(node, Function)}
+    given = {ast.unparse(node) for node in ast.walk(tree_of(starter)) if isinstance(node, Function)}
     taken = {known.rpartition(".")[2] for known in functions(starter)} | mentions(tree)
     for node in ast.walk(tree):
         if isinstance(node, Function) and (node.name == name or node.name not in taken):
@@ -94,7 +94,7 @@ def _is_written_elsewhere(task: Task, own: bytes, starter: bytes) -> bool:
                 f is node and "." in known and known != task.name and known in functions(starter)
                 for known, f in functions(own).items()
             )
-            if is_alike and not is_another_method and does_work(node) and ast.dump(node) not in given:
+            if is_alike and not is_another_method and does_work(node) and ast.unparse(node) not in given:
                 return True
     return False
 
@@ -107,7 +107,9 @@ def _has_own_assignment(attempt: Attempt) -> bool:
 
     def assignments(source: bytes) -> set[str]:
         return {
-            ast.dump(line) for line in tree_of(source).body if probe.code.lower() in map(str.lower, changed_names(line))
+            ast.unparse(line)
+            for line in tree_of(source).body
+            if probe.code.lower() in map(str.lower, changed_names(line))
         }
 
     return bool(

@@ -50,8 +50,8 @@ def does_work(function: Function | None) -> bool:
 def _body(function: Function | None) -> list[str] | None:
     if function is None:
         return None
-    try:
-        return [ast.dump(statement) for statement in function.body[ast.get_docstring(function) is not None :]]
+    try:  # ast.dump would first load Python's colour themes, for a sixth of a check's time.
+        return [ast.unparse(statement) for statement in function.body[ast.get_docstring(function) is not None :]]
     except RecursionError:  # A sum of hundreds of terms.
         return [str(id(function))]
 

@@ -1,5 +1,7 @@
 """A progress bar."""
 
+__lazy_modules__ = ["rich.progress"]
+
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
@@ -12,8 +14,11 @@ Item = TypeVar("Item")
 def with_progress(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
     """The bar goes to standard error, and only when that is a terminal."""
     errors = Console(stderr=True)
+    if not errors.is_terminal:
+        yield from items
+        return
     columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
+    with Progress(*columns, console=errors, transient=True) as bar:
         task = bar.add_task(label, total=total)
         for item in items:
             yield item

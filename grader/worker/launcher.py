@@ -14,7 +14,7 @@ from itertools import count
 
 from grader.worker import scratch, serve, wire
 
-_WARM_UP_AFTER = 8  # forks; a single check is over before it would pay off
+_WARM_UP_AFTER = 16  # forks, which is about as many as it takes to pay off
 
 
 def main() -> None:

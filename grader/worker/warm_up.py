@@ -45,7 +45,7 @@ class Case(unittest.TestCase):
 
 def warm_up(server: Server) -> None:
     server.streams.open_files()
-    for number in range(20):
+    for number in range(6):
         source = b"import numpy as np\ndef f(x):\n    return [np.dot(x, x) + np.sum(x), x, {'n': %d}]" % number
         if number % 2:
             source = cells.join([cells.Cell("cell", 1, tuple(source.decode().split("\n")))])

@@ -9,9 +9,10 @@ from checks.text import visible
 from grader.course.model import Lesson
 from grader.course.submission import Submission
 from grader.judge.cache import cached_reference
+from grader.judge.program import Program
 from grader.judge.reference import Reference
 from grader.judge.report import CheckResult, Feedback, Report, Status, tidy
-from grader.judge.results import Results, judge
+from grader.judge.results import Results, judge, results_of
 from grader.judge.stand_ins import with_stand_ins
 from grader.sandbox.sandbox import Sandbox
 
@@ -46,9 +47,11 @@ def grade_in_two_rounds(reference: Reference, submission: Submission, sandbox: S
 
     All that the student reads is from a first round, before any hidden check has run. The points are from the second.
     """
-    visible = with_stand_ins(judge(reference, submission.files, sandbox, only_visible=True), only_visible=True)
+    program = Program(reference, submission.files, sandbox)
+    visible = with_stand_ins(results_of(program, only_visible=True), only_visible=True)
     first = report_on(visible, submission, diagnose=True)
-    second = grade(reference.lesson, submission, sandbox=sandbox, reference=reference, diagnose=first.feedback is None)
+    sandbox.release()  # The diagnosis has run edited code there.
+    second = report_on(with_stand_ins(results_of(program)), submission, diagnose=first.feedback is None)
     checks = tuple(
         late if late.hidden else replace(late, message=early.message if early.status == late.status else "")
         for early, late in zip(first.checks, second.checks, strict=True)

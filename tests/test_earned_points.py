@@ -131,3 +131,11 @@ def f(x):
     rows = grade_all(tmp_path, course, {"thief": thief, "right": "f = int"}, env={"LEARN_CONTAINMENT": "off"})
     assert (tmp_path / "note").exists() and "987654" not in rows["thief"]["told"]
     assert "nothing yet" in rows["thief"]["told"] and rows["right"]["score"] == "2"
+
+
+def test_without_walls_a_visible_check_still_runs_only_once(tmp_path):
+    checks = [{"value": "f(1)"}, {"value": "f(2)", "hidden": True}]
+    course, tally = course_with(tmp_path, checks, "def f(n): return n"), tmp_path / "tally"
+    work = f"def f(n):\n    with open({str(tally)!r}, 'a') as file:\n        file.write(str(n))\n    return n\n"
+    assert grade_all(tmp_path, course, {"counted": work}, env={"LEARN_CONTAINMENT": "off"})["counted"]["score"] == "2"
+    assert tally.read_text() == "12"

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from checks.observation import Files
 from checks.text import visible
-from grader.classroom.engine import Engine, Grader
+from grader.classroom.examiner import Examiner, Grader
 from grader.classroom.intake.unpacking import documents, unpack
 from grader.classroom.results.journal import Journal, digest
 from grader.classroom.results.result import GRADER_ERROR, Origin, StudentResult, graded, missing, unscored
@@ -17,8 +17,8 @@ from grader.grading import nothing_to_grade
 
 
 class Batch:
-    def __init__(self, lesson: Lesson, engine: Engine, journal: Journal, origin: Origin) -> None:
-        self.lesson, self.engine, self.journal, self.origin = lesson, engine, journal, origin
+    def __init__(self, lesson: Lesson, examiner: Examiner, journal: Journal, origin: Origin) -> None:
+        self.lesson, self.examiner, self.journal, self.origin = lesson, examiner, journal, origin
         self.code: dict[str, Files] = {}  # what was graded, by the key of the student
         self.unchanged: set[str] = set()  # the keys of the students whose report an earlier run had made
 
@@ -28,7 +28,7 @@ class Batch:
         waiting, fruitless = list(hand_ins), 0
         while waiting:
             faults = []
-            with closing(self.engine.on_all_cores(self._result, waiting)) as results:
+            with closing(self.examiner.on_all_cores(self._result, waiting)) as results:
                 for hand_in, result in results:
                     if result.status == GRADER_ERROR:
                         faults.append((hand_in, result))

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from grader.classroom.batch import Batch
 from grader.classroom.deadline import deadline_from
-from grader.classroom.engine import Engine, instructors_lesson
+from grader.classroom.examiner import Examiner, instructors_lesson
 from grader.classroom.intake.listing import one_line, opened
 from grader.classroom.intake.source import read_source
 from grader.classroom.lms.canvas.gradebook import has_canvas_id
@@ -69,11 +69,13 @@ def grade(course: Course, name: str, source: Path, options: Options, place: Plac
             intake.hand_ins.clear()
 
             seed = class_seed(earlier_run.seed if earlier_run and options.seed is None else options.seed)
-            engine = place.start_engine(lesson, seed, [course.folder, source, out], options.allow_uncontained)
-            run = folder.Run(folder.FORMAT, lesson.id, seed, not engine.gaps, engine.gaps, place.container, place.user)
+            examiner = place.start_examiner(lesson, seed, [course.folder, source, out], options.allow_uncontained)
+            run = folder.Run(
+                folder.FORMAT, lesson.id, seed, not examiner.gaps, examiner.gaps, place.container, place.user
+            )
             folder.save_run(out, run)
             origin = Origin(place.source or one_line(str(source)), seed, digest(lesson_version(lesson)))
-            results, batch = _grade_batch(lesson, engine, origin, hand_ins, out)
+            results, batch = _grade_batch(lesson, examiner, origin, hand_ins, out)
             hand_ins.clear()
 
             output = Output(out, lesson, earlier, results, batch.code, origin, sheet)
@@ -126,11 +128,11 @@ def _prepare(
 
 
 def _grade_batch(
-    lesson: Lesson, engine: Engine, origin: Origin, hand_ins: Sequence[HandIn], out: Path
+    lesson: Lesson, examiner: Examiner, origin: Origin, hand_ins: Sequence[HandIn], out: Path
 ) -> tuple[list[StudentResult], Batch]:
     """The results in the class's order."""
-    with open_journal(out / folder.JOURNAL, basis_of(lesson, origin.seed, engine.gaps)) as journal:
-        batch = Batch(lesson, engine, journal, origin)
+    with open_journal(out / folder.JOURNAL, basis_of(lesson, origin.seed, examiner.gaps)) as journal:
+        batch = Batch(lesson, examiner, journal, origin)
         with closing(batch.grade_all(hand_ins)) as finishing:
             try:
                 results = list(with_progress(finishing, len(hand_ins), "Grading"))

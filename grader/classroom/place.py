@@ -7,7 +7,7 @@ from typing import NoReturn
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.classroom.engine import Engine, start_engine
+from grader.classroom.examiner import Examiner, start_examiner
 from grader.course.model import Lesson
 from grader.errors import LearnError
 from grader.sandbox.sandbox import Sandbox
@@ -25,16 +25,16 @@ class Place(Struct, frozen=True):
     source: str | None = None  # as the user named it, outside the container
     user: int | None = None  # whom student code runs as, where file permissions must stand in for Landlock
 
-    def start_engine(self, lesson: Lesson, seed: int, forbidden: Sequence[Path], allow_uncontained: bool) -> Engine:
+    def start_examiner(self, lesson: Lesson, seed: int, forbidden: Sequence[Path], allow_uncontained: bool) -> Examiner:
         if self.user is None:
-            return start_engine(lesson, seed, forbidden, refusal=None if allow_uncontained else _refuse)
+            return start_examiner(lesson, seed, forbidden, refusal=None if allow_uncontained else _refuse)
         with Sandbox(forbidden, user=self.user) as sandbox:
             # Without seccomp, a process could outlive its student's turn and read the next one's work.
             if others := [gap for gap in sandbox.gaps() if not gap.startswith(_NO_LANDLOCK)]:
                 _refuse("; ".join(others))
-        engine = start_engine(lesson, seed, forbidden, user=self.user)
-        gaps = (f"{gap}, so a container and a separate user stood in for it" for gap in engine.gaps)
-        return replace(engine, gaps=tuple(gaps))
+        examiner = start_examiner(lesson, seed, forbidden, user=self.user)
+        gaps = (f"{gap}, so a container and a separate user stood in for it" for gap in examiner.gaps)
+        return replace(examiner, gaps=tuple(gaps))
 
 
 HERE = Place()

@@ -112,7 +112,11 @@ class Results:
 def judge(
     reference: Reference, own: Files, sandbox: Sandbox, shares_worker_with: object = None, *, only_visible: bool = False
 ) -> Results:
-    program = Program(reference, own, sandbox, shares_worker_with)
+    return results_of(Program(reference, own, sandbox, shares_worker_with), only_visible=only_visible)
+
+
+def results_of(program: Program, *, only_visible: bool = False) -> Results:
+    """What the program has been seen to do already is not run again."""
     return Results(program, {attempt.index: attempt for attempt in attempts_of(program, only_visible=only_visible)})
 
 

@@ -68,7 +68,7 @@ def test_another_user_is_not_enough_without_seccomp(tmp_path, monkeypatch):
     monkeypatch.setattr(Sandbox, "gaps", lambda _: ("the kernel has no Landlock", "libseccomp is not installed"))
     lesson = read_lesson(doubling_course(tmp_path) / "lesson-01")
     with pytest.raises(Uncontained, match="^libseccomp"):
-        Place("Docker", user=os.getuid()).start_engine(lesson, 1, [], allow_uncontained=False)
+        Place("Docker", user=os.getuid()).start_examiner(lesson, 1, [], allow_uncontained=False)
 
 
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="only root can become another user")

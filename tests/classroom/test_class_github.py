@@ -14,7 +14,7 @@ import yaml
 from classes import RIGHT, SQUARES, columns, doubling_course, download, grade
 from support import learn, write
 
-from grader.classroom.engine import instructors_lesson
+from grader.classroom.examiner import instructors_lesson
 from grader.classroom.intake.listing import opened
 from grader.classroom.intake.source import read_source
 

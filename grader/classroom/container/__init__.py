@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from grader.classroom import commands
-from grader.classroom.engine import instructors_lesson
+from grader.classroom.examiner import instructors_lesson
 from grader.classroom.place import Uncontained
 from grader.course.catalog import Course
 from grader.errors import LearnError

@@ -9,7 +9,7 @@ from typing import Literal
 import msgspec
 
 from checks.text import visible
-from grader.classroom.engine import instructors_lesson, start_engine
+from grader.classroom.examiner import instructors_lesson, start_examiner
 from grader.classroom.intake.listing import list_folder
 from grader.classroom.intake.unpacking import unpack
 from grader.classroom.place import NOBODY
@@ -55,13 +55,13 @@ def main(root: Path, *, prove_only: bool) -> None:
     lesson = instructors_lesson(source / "course" / settings.lesson)
     user = NOBODY if sys.platform != "win32" and os.geteuid() == 0 else None
     refusal = _uncontained if user is None else None
-    engine = start_engine(lesson, settings.seed, [source, handed_in, results], user=user, refusal=refusal)
-    gaps = engine.gaps
+    examiner = start_examiner(lesson, settings.seed, [source, handed_in, results], user=user, refusal=refusal)
+    gaps = examiner.gaps
     print(f"Seed {settings.seed}. Missing from full containment: {'; '.join(gaps) or 'nothing'}.")
     if prove_only:
         return
     try:
-        report = engine.grade(unpack(lesson, list_folder(handed_in)))
+        report = examiner.grade(unpack(lesson, list_folder(handed_in)))
     except Unusable as problem:
         if problem.kind != "missing":
             _write(results, _without_score(f"Not graded: {visible(str(problem))} This is not a zero.", problem.kind))

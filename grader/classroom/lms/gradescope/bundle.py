@@ -10,7 +10,7 @@ from typing import BinaryIO
 import msgspec
 
 from checks.observation import Files
-from grader.classroom.engine import instructors_lesson, start_engine
+from grader.classroom.examiner import instructors_lesson, start_examiner
 from grader.classroom.lms.gradescope import autograder
 from grader.classroom.package.files import lesson_data, lesson_files, own_files
 from grader.classroom.package.requirements import requirements_of
@@ -30,7 +30,7 @@ def write_autograder(course: Course, name: str, out: Path, seed: int | None) -> 
     if out.exists() and not _is_autograder(out):
         raise LearnError(f"{out} is not an autograder that learn wrote, so it is left alone. Choose another --out.")
     seed = class_seed(seed)
-    start_engine(lesson, seed, [course.folder]).close()  # It refuses a lesson whose solution does not pass.
+    start_examiner(lesson, seed, [course.folder]).close()  # It refuses a lesson whose solution does not pass.
     requirements, unknown = requirements_of(lesson)
     files = _contents(lesson, seed, requirements)
     with replacing(out) as file:

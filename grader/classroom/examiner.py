@@ -25,7 +25,7 @@ Grader = Callable[[Submission], Report]
 _WORTH_A_THREAD = 6  # students. Each thread starts a launcher, which loads the libraries again
 
 
-class Engine(Struct):
+class Examiner(Struct):
     """Grades submissions against a solution that has itself passed."""
 
     reference: Reference
@@ -39,7 +39,7 @@ class Engine(Struct):
             return self._grade_in(sandbox, submission)
 
     def close(self) -> None:
-        """For an engine that will grade nobody."""
+        """For an examiner that will grade nobody."""
         if sandbox := self._take_started():
             sandbox.close()
 
@@ -67,14 +67,14 @@ class Engine(Struct):
         return in_parallel(in_sandbox, items, self.forbidden, threads, self.user, self._take_started())
 
 
-def start_engine(
+def start_examiner(
     lesson: Lesson,
     seed: int,
     forbidden: Sequence[Path],
     *,
     user: int | None = None,
     refusal: Callable[[str], str] | None = None,
-) -> Engine:
+) -> Examiner:
     """With `refusal`, which words the error from what is missing, containment must be complete."""
     with ExitStack() as unless_it_starts:
         sandbox = unless_it_starts.enter_context(Sandbox(forbidden, user=user))
@@ -84,7 +84,7 @@ def start_engine(
         reference = _proven_reference(lesson, sandbox, seed)
         sandbox.release()
         unless_it_starts.pop_all()
-    return Engine(reference, gaps, forbidden, user, sandbox)
+    return Examiner(reference, gaps, forbidden, user, sandbox)
 
 
 def instructors_lesson(folder: Path) -> Lesson:

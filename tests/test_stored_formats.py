@@ -10,6 +10,8 @@ import pytest
 import yaml
 from support import ROOT, check, check_directly, learn, write
 
+from grader.classroom.results.record import read_record, save_record
+
 STORED = ROOT / "tests/stored"
 # Each format's edition is this lesson, as the release that wrote that format published it.
 SOURCE = STORED / "source-of-editions/lesson-01"
@@ -118,3 +120,11 @@ def test_right_answers_pass_in_a_stored_edition(sandbox, edition, name):
 def test_each_mistake_draws_its_message_from_a_stored_edition(sandbox, edition, say):
     feedback = check_directly(edition / "lesson-01", MISTAKES[say], sandbox)["feedback"]
     assert feedback["diagnosis"] == say, feedback["message"]
+
+
+@pytest.mark.parametrize("sample", ["results", "moodle"])
+def test_a_class_record_is_read_and_written_with_nothing_lost(tmp_path, sample):
+    stored = STORED / "results-3" / sample
+    save_record(tmp_path, read_record(stored))
+    written, pinned = (json.loads((folder / ".class.json").read_bytes()) for folder in (tmp_path, stored))
+    assert {key: written[key] for key in pinned} == pinned

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from batches import grade_all
+from batches import course_with, grade_all
 from support import check, learn, make_lesson, write
 
 NP = "import numpy as np\n"
@@ -204,3 +204,14 @@ def test_a_script_that_prints_something_else_has_been_started(tmp_path):
 def test_one_example_is_too_little_to_blame_a_line(tmp_path):
     course = lesson_with(tmp_path, "{value: 'f(2, 2)'}", "def f(a, b): return a * b")
     assert check(tmp_path, "1", {"work.py": "def f(a, b): return a - b + 1"}, course)["feedback"]["diagnosis"] is None
+
+
+@pytest.mark.parametrize(
+    ("condition", "needs_numpy"), [("value == [x]", False), ("np.all(value)", True), ("value[0] == v.sum()", True)]
+)
+def test_the_judge_loads_numpy_only_for_a_condition_that_needs_it(tmp_path, condition, needs_numpy):
+    given = {"x": "3"} | ({"v": "np.ones(3)"} if "v." in condition else {})
+    course = course_with(tmp_path, [{"value": "f(x)", "given": given, "condition": condition}], "f = lambda x: [x]")
+    arguments = "--course", course, "check", "1", course / "lesson-01/solution"
+    done = learn(*arguments, cwd=tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert done.returncode == 0 and (" numpy._" in done.stderr or " numpy.core" in done.stderr) == needs_numpy

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from checks.source import is_builtin
 from grader.edits.code import called
 from grader.edits.scene import Edit, Scene
 
@@ -102,6 +103,8 @@ def call_edits(node: ast.Call, scene: Scene) -> Iterator[Edit]:
 def _other_functions(node: ast.Call, scene: Scene) -> Iterator[Edit]:
     name, function = called(node), node.func
     others = [other for group in map(str.split, _ALIKE) if name in group for other in group]
+    if isinstance(function, ast.Name) and "*" not in scene.top_names:
+        others = [other for other in others if is_builtin(other) or other in scene.top_names]
     if scene.failure and name:
         others += get_close_matches(name, scene.failure.nearby, 2)
     if name in scene.functions or (name and isinstance(function, ast.Name) and scene.is_undefined(function)):

@@ -144,7 +144,7 @@ def _arithmetic(node: ast.BinOp, scene: Scene) -> Iterator[Edit]:
 
 
 def _constant(node: ast.Constant, scene: Scene) -> Iterator[Edit]:
-    value, names = node.value, scene.variables(node)
+    value, names = node.value, scene.readable(node)
     if isinstance(value, bool):
         yield scene.edit("wrong constant", node, repr(not value))
         for name in (name for name in names if scene.sort_of(name) == "number"):
@@ -232,7 +232,8 @@ def _other_names(node: ast.Name | ast.Attribute, scene: Scene, kind: str) -> Ite
             if node.attr in scene.variables(node) and scene.raised(f"'{node.attr}'"):
                 yield scene.edit("extra self", node, node.attr, node.attr)
         return
-    others = [name for name in scene.variables(node) if name != node.id]
+    names = scene.readable(node) if isinstance(node.ctx, ast.Load) else scene.variables(node)
+    others = [name for name in names if name != node.id]
     if node.id in scene.functions and node.id not in scene.variables(node):
         taken = scene.functions[node.id]
         for arguments in taken, others[: len(taken)]:
@@ -343,5 +344,5 @@ def _wrapped(node: ast.expr, parent: ast.AST, scene: Scene) -> Iterator[Edit]:
         ):
             yield scene.edit("missing function", node, f"{name}({text})")
     if is_result:
-        for name in (name for name in scene.variables(node) if scene.sort_of(name) in ("list", "array")):
+        for name in (name for name in scene.readable(node) if scene.sort_of(name) in ("list", "array")):
             yield scene.edit("never averaged", node, f"{text} / len({name})")

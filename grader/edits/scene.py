@@ -10,8 +10,8 @@ from msgspec import Struct
 from checks.base import Trial
 from checks.observation import ENDLESS, Inputs, TraceStep
 from checks.source import Function, bound_names, defined_names, is_builtin
-from checks.values import Array, Group, class_of
-from grader.edits.code import Change, Code, Placed
+from checks.values import Array, Group, Value, class_of
+from grader.edits.code import Change, Code, Placed, called
 
 Sort = Literal["number", "text", "list", "dict", "array", "object", ""]  # empty when it is not known
 _MOST_NAMES = 12
@@ -61,14 +61,24 @@ class Scene:
             return "text" if isinstance(node.value, str) else "number"
         if isinstance(node, ast.List | ast.Tuple | ast.ListComp):
             return "list"
-        value = self.values.get(node if isinstance(node, str) else self.code.text(node))
-        if class_of(value):
-            return "object"
-        if isinstance(value, Group):
-            return "dict" if value.kind == "dict" else "list"
-        if isinstance(value, Array):
-            return "array"
-        return "number" if isinstance(value, int | float) else "text" if isinstance(value, str) else ""
+        if isinstance(node, ast.Call) and called(node) == "len":
+            return "number"
+        if isinstance(node, ast.BinOp):
+            return "number" if self.sort_of(node.left) == self.sort_of(node.right) == "number" else ""
+        sorts = set(map(_sort, self._possible_values(node)))
+        return sorts.pop() if len(sorts) == 1 else ""
+
+    def _possible_values(self, node: ast.expr | str) -> list[Value]:
+        if not isinstance(node, ast.Subscript):
+            return [self.values.get(node if isinstance(node, str) else self.code.text(node))]
+        owners = self._possible_values(node.value)
+        lists = [owner.items for owner in owners if isinstance(owner, Group) and owner.kind in ("list", "tuple")]
+        if len(lists) < len(owners) or isinstance(node.slice, ast.Slice):
+            return []
+        match node.slice:
+            case ast.Constant(int(position)):
+                return [item for items in lists for item in items[position : position + 1]]
+        return [item for items in lists for item in items]
 
     def variables(self, node: ast.AST) -> list[str]:
         """Those that code at this place could use, the nearest first."""
@@ -78,8 +88,23 @@ class Scene:
         names = (name for line in above if not isinstance(line, _DEFINITIONS) for name in sorted(defined_names(line)))
         return list(dict.fromkeys(names))[:_MOST_NAMES]
 
+    def readable(self, node: ast.AST) -> list[str]:
+        """Those of the variables that had a value when the traced run first came here."""
+        return [name for name in self.variables(node) if not self.is_unset(name, node)]
+
     def unused(self, node: ast.AST) -> list[str]:
-        return self._scope(node)[1]
+        return [name for name in self._scope(node)[1] if not self.is_unset(name, node)]
+
+    def is_unset(self, name: str, node: ast.AST) -> bool:
+        """Whether reading the name at this place would surely fail."""
+        while not isinstance(node, ast.stmt):
+            if isinstance(node := self.code.parents[node], _PERHAPS_SKIPPED):
+                return False
+        return node in self._first_held and name not in self._first_held[node] and name not in self.top_names
+
+    @cached_property
+    def _first_held(self) -> dict[ast.stmt, Inputs]:
+        return {statement: held for _, statement, held in reversed(self.history)}
 
     def _scope(self, node: ast.AST) -> tuple[list[str], list[str]]:
         scope = self.code.function_of(node) or self.code.tree
@@ -146,4 +171,16 @@ class Scene:
         return list(dict.fromkeys(t.attr for t in targets if isinstance(t, ast.Attribute)))[:_MOST_NAMES]
 
 
+def _sort(value: Value) -> Sort:
+    if class_of(value):
+        return "object"
+    if isinstance(value, Group):
+        return "dict" if value.kind == "dict" else "list"
+    if isinstance(value, Array):
+        return "array"
+    return "number" if isinstance(value, int | float) else "text" if isinstance(value, str) else ""
+
+
+# Their parts may never run, or may have names of their own.
+_PERHAPS_SKIPPED = (ast.BoolOp, ast.IfExp, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)

@@ -44,6 +44,8 @@ def _rewritten(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
             )
             if (
                 is_repeated
+                and not isinstance(target, ast.Tuple | ast.List)
+                and not (isinstance(target, ast.Name) and scene.is_unset(left, node))
                 and not isinstance(value, ast.Constant)
                 and left not in map(code.text, code.expressions(node)[1:])
             ):

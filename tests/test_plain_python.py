@@ -204,8 +204,9 @@ def test_importing_learns_modules_changes_nothing(tmp_path):
         root, before = pathlib.Path(sys.argv[1]), state()
         sys.argv[1:] = ["check", "1"]
         paths = [*root.glob("checks/**/*.py"), *root.glob("grader/**/*.py"), root / "cli.py", root / "learn_grader.py"]
+        not_here = ["windows", "legacy_console", "__init__"] + ["monitor"] * (sys.version_info < (3, 12))
         for path in paths:
-            if "template" not in path.parts and path.stem not in ("windows", "legacy_console", "__init__"):
+            if "template" not in path.parts and path.stem not in not_here:
                 importlib.import_module(".".join(path.relative_to(root).with_suffix("").parts))
                 assert state() == before, path
         try:

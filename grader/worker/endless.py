@@ -14,10 +14,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from time import process_time
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 from checks.source import PURE_BUILTINS, is_empty_loop, tree_of
+from grader.worker import streams
 
 # In seconds of processor time. Each look waits twice as long as the last, so slow code pays next to nothing.
 _FIRST_WAIT, _LOOK = 0.03, 0.003
@@ -62,8 +63,8 @@ def watching_loops(source_of: Callable[[str], bytes | None], on_proof: Callable[
 
 
 def _follow(frame: FrameType, source_of: Callable[[str], bytes | None], on_proof: Callable[[], None]) -> None:
-    while frame.f_back and frame.f_code.co_name.startswith("<") and frame.f_code.co_name != "<module>":
-        frame = frame.f_back  # A comprehension or a lambda is a part of its line.
+    while frame.f_back and _is_part_of_a_line(frame.f_code):
+        frame = frame.f_back
     source = source_of(frame.f_code.co_filename) or b""
     # A signal often finds the frame at a loop's jump back, which may have no line of its own.
     latest = [line for start, _, line in frame.f_code.co_lines() if start <= frame.f_lasti and line][-1:]
@@ -73,6 +74,11 @@ def _follow(frame: FrameType, source_of: Callable[[str], bytes | None], on_proof
     if loops := [loop for loop in around if _state(frame, loop) is not None]:
         frame.f_trace = _Follower(frame, loops, on_proof)
         sys.settrace(frame.f_trace)
+
+
+def _is_part_of_a_line(code: CodeType) -> bool:
+    """As a comprehension, a lambda or the work of `print` is."""
+    return (code.co_name.startswith("<") and code.co_name != "<module>") or code.co_filename == streams.__file__
 
 
 class _Follower:

@@ -117,7 +117,8 @@ def _look(mark: Any) -> object:
 
 
 def _scatters(axes: Any) -> list[Any]:
-    return [one for one in axes.collections if type(one).__name__ == "PathCollection"]
+    """Before matplotlib 3.8, each level of a contour is such a collection too, with no sizes."""
+    return [one for one in axes.collections if type(one).__name__ == "PathCollection" and len(one.get_sizes())]
 
 
 def _bar_groups(axes: Any) -> list[Any]:

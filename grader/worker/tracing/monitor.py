@@ -10,8 +10,6 @@ from types import CodeType
 
 from grader.worker.tracing.tracer import Follow, Tracer
 
-assert sys.version_info >= (3, 12)
-
 _TOOL = 4  # Python reserves this number for no kind of tool.
 _EVENTS = sys.monitoring.events
 

@@ -84,9 +84,14 @@ class Scene:
         """Those that code at this place could use, the nearest first."""
         if self.code.function_of(node):
             return self._scope(node)[0]
-        above = (line for line in reversed(self.code.tree.body) if line.lineno <= getattr(node, "lineno", 0))
-        names = (name for line in above if not isinstance(line, _DEFINITIONS) for name in sorted(defined_names(line)))
-        return list(dict.fromkeys(names))[:_MOST_NAMES]
+        above = (name for line, name in self._top_variables if line <= getattr(node, "lineno", 0))
+        return list(dict.fromkeys(above))[:_MOST_NAMES]
+
+    @cached_property
+    def _top_variables(self) -> list[tuple[int, str]]:
+        """Each with the line that sets it, the last first."""
+        setting = (line for line in reversed(self.code.tree.body) if not isinstance(line, _DEFINITIONS))
+        return [(line.lineno, name) for line in setting for name in sorted(defined_names(line))]
 
     def readable(self, node: ast.AST) -> list[str]:
         """Those of the variables that had a value when the traced run first came here."""

@@ -6,6 +6,7 @@ reports what the variable holds after each of them. The judge then says at which
 
 import ast
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -37,10 +38,11 @@ class Swapper:
         self.reached: dict[int, Site] = {}
         self.swaps: Inputs = {}
         self.tree = ast.parse(source, path)
+        self.changed_by = cache(changed_names)
         for name in names:
             before = len(self.sites)
             # A function's variable of the same name is the same thing only if that is where the name comes from.
-            sources = {used for line in self.tree.body if name in changed_names(line) for used in mentions(line)}
+            sources = {used for line in self.tree.body if name in self.changed_by(line) for used in mentions(line)}
             self._hook(self.tree.body, name)
             is_local = len(self.sites) == before
             for function in (node for node in self.tree.body if isinstance(node, ast.FunctionDef)):
@@ -59,7 +61,7 @@ class Swapper:
             if isinstance(statement, ast.If | ast.With | ast.Try):
                 for block in "body", "orelse", "finalbody":
                     self._hook(getattr(statement, block, []), name)
-            elif name in changed_names(statement):
+            elif name in self.changed_by(statement):
                 # Leading newlines give the hook its statement's line number.
                 call = f"try: {name} = {HOOK}({len(self.sites)}, {name})\nexcept NameError: pass"
                 hooked += ast.parse("\n" * (statement.lineno - 1) + call).body

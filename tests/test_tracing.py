@@ -70,3 +70,9 @@ def test_an_entry_is_indexed_only_if_it_may_be_a_list():
     source = "def f(xs):\n    rows = [xs, xs]\n    a = xs[0]\n    b = rows[0]\n"
     assert "a = (xs[0][1])" not in edited_lines(source, 3) and "a = (xs[0] + 1)" in edited_lines(source, 3)
     assert "b = (rows[0][1])" in edited_lines(source, 4)
+
+
+def test_a_comprehensions_variable_has_the_sort_of_what_it_runs_through():
+    source = "def f(xs):\n    rows = [xs] * 3\n    ys = [(x, row) for x, row in zip(xs, rows)]\n"
+    lines = edited_lines(source, 3)
+    assert not any("(x[0])" in line for line in lines) and any("(row[0])" in line for line in lines)

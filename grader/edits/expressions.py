@@ -331,8 +331,9 @@ def _wrapped(node: ast.expr, parent: ast.AST, scene: Scene) -> Iterator[Edit]:
         if not isinstance(node, ast.Constant):
             yield from (scene.edit(kind, node, template.format(text)) for template in templates)
     if is_result or isinstance(parent, ast.BinOp | ast.Call):
+        indexings = () if sort == "number" else ("{}[:{}]", "{}[{}]")
         for name in scene.unused(node)[:4]:
-            for use in "{} + {}", "{} - {}", "{} * {}", "{} / {}", "{}[:{}]", "{}[{}]":
+            for use in "{} + {}", "{} - {}", "{} * {}", "{} / {}", *indexings:
                 yield scene.edit("unused value", node, use.format(text, name), name)
     if is_result or (sort == "array" and isinstance(parent, ast.Attribute | ast.Call | ast.BinOp)):
         caller = getattr(scene.code.function_of(node), "name", "")

@@ -10,7 +10,7 @@ from msgspec import Struct
 from checks.base import Trial
 from checks.observation import ENDLESS, Inputs, TraceStep
 from checks.source import Function, bound_names, defined_names, is_builtin
-from checks.values import Array, Group, Value, class_of
+from checks.values import Array, Group, Value, class_of, is_sequence, parts
 from grader.edits.code import Change, Code, Placed, called
 
 Sort = Literal["number", "text", "list", "dict", "array", "object", ""]  # empty when it is not known
@@ -69,6 +69,8 @@ class Scene:
         return sorts.pop() if len(sorts) == 1 else ""
 
     def _possible_values(self, node: ast.expr | str) -> list[Value]:
+        if isinstance(node, ast.Name) and (source := self.code.comprehension_source(node)):
+            return [item for sequence in self._possible_values(source) for item in _items(sequence)]
         if not isinstance(node, ast.Subscript):
             return [self.values.get(node if isinstance(node, str) else self.code.text(node))]
         owners = self._possible_values(node.value)
@@ -174,6 +176,11 @@ class Scene:
         """Those that the file gives to its objects."""
         targets = (target for line in self.code.statements for target in getattr(line, "targets", ()))
         return list(dict.fromkeys(t.attr for t in targets if isinstance(t, ast.Attribute)))[:_MOST_NAMES]
+
+
+def _items(sequence: Value) -> tuple[Value, ...]:
+    """None stands for those of anything else, which are not known."""
+    return parts(sequence) if isinstance(sequence, Array | Group) and is_sequence(sequence) else (None,)
 
 
 def _sort(value: Value) -> Sort:

@@ -18,17 +18,22 @@ if sys.platform == "win32":
 class Spawner:
     def __init__(self, setup: wire.Setup) -> None:
         self.setup = setup
-        self.spare = Spawned(setup)
+        self.spare: Spawned | None = Spawned(setup)
+        self.has_started_one = False
 
     def start(self, libraries: wire.Libraries) -> "Spawned":
-        process, self.spare = self.spare, Spawned(self.setup)
+        process = self.spare or Spawned(self.setup)
+        # A check that passes needs only one, and a spare would take a core from it.
+        self.spare, self.has_started_one = Spawned(self.setup) if self.has_started_one else None, True
         return process
 
     def close(self) -> None:
-        self.spare.child.kill()
+        if self.spare:
+            self.spare.child.kill()
 
     def wait(self) -> None:
-        self.spare.end()
+        if self.spare:
+            self.spare.end()
 
 
 class Spawned:

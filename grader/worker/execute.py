@@ -70,6 +70,7 @@ class Executor:
         self.open_notebook: tuple[str, Namespace] | None = None  # its file, and its names as its cells left them
         self.run_check: Callable[[CodeType, Namespace], None] = exec  # An experiment runs it under a tracer.
         self.seeders: dict[str, Callable[[int], None]] = {}
+        self.has_libraries = True  # beyond numpy itself. numpy.random is one, if the word `random` is in the code
         self.note_generators()
 
     def note_generators(self) -> None:
@@ -252,6 +253,8 @@ class Executor:
         return scope
 
     def _seed(self, seed: int) -> None:
+        if self.program.edit and not self.has_libraries:
+            return  # It cannot draw at random, and seeding would take as long as its run.
         for seeder in self.seeders.values():
             seeder(seed % 2**32)
 

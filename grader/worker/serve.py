@@ -120,6 +120,7 @@ class Server:
         else:
             self.preload(libraries.trusted + libraries.others, are_trusted=False)
         self.executor.open_notebook = None
+        self.executor.has_libraries = bool(libraries.trusted or libraries.others)
         self.program.scratch.links.use(delivery.data)
         try:
             self.program.use(delivery.files)

@@ -29,6 +29,7 @@ class Monitor:
         sys.monitoring.register_callback(_TOOL, _EVENTS.LINE, self._line)
         sys.monitoring.register_callback(_TOOL, _EVENTS.JUMP, self._jump)
         sys.monitoring.set_events(_TOOL, _EVENTS.PY_START)
+        sys.monitoring.restart_events()  # An earlier experiment may have followed other functions.
         return self._follow
 
     def __exit__(self, *_: object) -> None:
@@ -41,13 +42,14 @@ class Monitor:
         self.tracer = tracer
 
     def _start(self, code: CodeType, _: int) -> object:
-        if self.own_file(code.co_filename) is None:
+        if self.tracer is None:
+            return None if self.own_file(code.co_filename) else sys.monitoring.DISABLE
+        if not self.tracer.follows(code):
             return sys.monitoring.DISABLE
-        if self.tracer and self.tracer.follows(code):
-            self.tracer.note_call(code)
-            if not sys.monitoring.get_local_events(_TOOL, code):
-                self.watched.append(code)
-                sys.monitoring.set_local_events(_TOOL, code, _EVENTS.LINE | _EVENTS.JUMP)
+        self.tracer.note_call(code)
+        if not sys.monitoring.get_local_events(_TOOL, code):
+            self.watched.append(code)
+            sys.monitoring.set_local_events(_TOOL, code, _EVENTS.LINE | _EVENTS.JUMP)
         return None
 
     def _line(self, code: CodeType, line: int) -> None:

@@ -1,6 +1,8 @@
 """Grading a class in which every submission is different and a quarter are wrong."""
 
 import csv
+import shutil
+import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -27,8 +29,16 @@ def pytest_on(bench, folders, command=PEERS["pytest"][1], tool="pytest"):
     return len(folders) / (time.perf_counter() - started), [run.returncode == 0 for run in runs]
 
 
-def pytest_rate(bench, students=60):
-    rate, passes = pytest_on(bench, [bench.submission(f"pytest-{n}", body_of(n), "pytest") for n in range(students)])
+def in_turns(*rates, rounds):
+    """The overall rate of each. They are measured by turns, so that a machine's drift hits all alike."""
+    measured = [[rate(turn) for rate in rates] for turn in range(rounds)]
+    return [statistics.harmonic_mean(column) for column in zip(*measured, strict=True)]
+
+
+def pytest_rate(bench, turn, students=24):
+    rate, passes = pytest_on(
+        bench, [bench.submission(f"pytest-{turn}-{n}", body_of(n), "pytest") for n in range(students)]
+    )
     assert sum(passes) == students * 3 // 4
     return rate
 
@@ -36,7 +46,7 @@ def pytest_rate(bench, students=60):
 def grade(bench, name, bodies):
     source = bench.scratch / name
     for number, body in enumerate(bodies):
-        (source / f"student-{number}").mkdir(parents=True)
+        (source / f"student-{number}").mkdir(parents=True, exist_ok=True)
         (source / f"student-{number}/miniflow.py").write_text(answer(body))
     return grade_folder(bench, source)
 
@@ -44,6 +54,7 @@ def grade(bench, name, bodies):
 def grade_folder(bench, source, lesson="6", course=None):
     """The seconds taken, the largest process in MB, and how many got full marks."""
     out = source.with_name(f"{source.name}-results")
+    shutil.rmtree(out, ignore_errors=True)
     started = time.perf_counter()
     command = ["learn", *(["--course", course] if course else []), "grade", lesson, source, "--out", out]
     done = bench.run(["python", "-c", MEASURE, *command], bench.scratch)
@@ -54,27 +65,28 @@ def grade_folder(bench, source, lesson="6", course=None):
     return seconds, int(done.stdout.split()[-1]), full_marks
 
 
-def a_class(bench, sizes=(1000,)):
-    baseline = pytest_rate(bench)
-    row("pytest, two at a time", f"{baseline:.1f} a second", "1 x")
-    for size in sizes:
-        seconds, memory, full_marks = grade(bench, f"class-{len(sizes)}-{size}", map(body_of, range(size)))
+def a_class(bench, size=1000):
+    def rate_of(name, bodies):
+        seconds, _, full_marks = grade(bench, name, bodies)
         assert full_marks == size * 3 // 4
-        rate = size / seconds
-        row(
-            f"`learn grade`, {size:,}", f"{seconds:.1f} s, {rate:.0f} a second, {memory} MB", f"{rate / baseline:.0f} x"
-        )
-    if len(sizes) == 1:
-        _repeating_class(bench, baseline)
+        return size / seconds
 
-
-def _repeating_class(bench, baseline, size=1000):
-    bodies = (f"{body_of(n).partition('; ')[2]}  # student {n}" for n in range(size))
-    rate = size / grade(bench, "repeating", bodies)[0]
-    row("The same answers, differing only in comments", f"{rate:.0f} a second", f"{rate / baseline:.0f} x")
+    commented = [f"{body_of(n).partition('; ')[2]}  # student {n}" for n in range(size)]
+    baseline, rate, repeating = in_turns(
+        lambda turn: pytest_rate(bench, turn),
+        lambda _: rate_of("class", map(body_of, range(size))),
+        lambda _: rate_of("repeating", commented),
+        rounds=3,
+    )
+    row("pytest, two at a time", f"{baseline:.1f} a second", "1 x")
+    row(f"`learn grade`, {size:,}", f"{rate:.0f} a second", f"{rate / baseline:.0f} x")
+    row("The same answers, differing only in comments", f"{repeating:.0f} a second", f"{repeating / baseline:.0f} x")
 
 
 def large_classes(bench):
-    a_class(bench, (1000, 10000))
+    for size in 1000, 10000:
+        seconds, memory, full_marks = grade(bench, f"class-{size}", map(body_of, range(size)))
+        assert full_marks == size * 3 // 4
+        row(f"`learn grade`, {size:,}", f"{seconds:.1f} s, {size / seconds:.0f} a second, {memory} MB", "")
     looping = (body_of(n) if n % 20 else f"while {n + 1}: pass" for n in range(200))
     row("`learn grade`, 200, one in twenty looping forever", f"{grade(bench, 'looping', looping)[0]:.0f} s", "")

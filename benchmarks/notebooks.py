@@ -8,9 +8,10 @@ import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 
 from bench import NOTEBOOK_PEERS, RIGHT, ROOT, answer, row
-from classes import body_of, grade_folder
+from classes import body_of, grade_folder, in_turns
 
 PEER_FILES = ROOT / "benchmarks/peers"
 DEMONSTRATION = """x, w, b = Input(), Input(), Input()
@@ -66,17 +67,17 @@ def run_peer(bench, peer, command, folder):
     return done.stdout
 
 
-def with_learn(bench, students):
+def with_learn(bench, place, students):
     """Like the two below, it gives the seconds that grading took, and how many got full marks."""
-    source = bench.scratch / "notebooks"
+    source = place / "learn"
     for student in range(students):
         write_notebook(source / f"student-{student}", cells_with(body_of(student)))
     seconds, _, full_marks = grade_folder(bench, source)
     return seconds, full_marks
 
 
-def with_otter(bench, students):
-    folder = shutil.copytree(PEER_FILES / "otter", bench.scratch / "otter")
+def with_otter(bench, place, students):
+    folder = shutil.copytree(PEER_FILES / "otter", place / "otter")
     shutil.copy(PEER_FILES / "cases.py", folder)
     run_peer(bench, "otter", "otter generate cases.py", folder)
     notebooks = [write_notebook(folder / f"student-{n}", cells_with(body_of(n))) for n in range(students)]
@@ -85,12 +86,12 @@ def with_otter(bench, students):
     return time.perf_counter() - started, int(printed.split()[-1])
 
 
-def with_nbgrader(bench, students):
+def with_nbgrader(bench, place, students):
     """nbgrader uses one core, so two copies of the course take half of the class each."""
     test = code(
         (PEER_FILES / "cases.py").read_text() + NBGRADER_TEST, grade_id="test", grade=True, locked=True, points=1
     )
-    courses = [shutil.copytree(PEER_FILES / "nbgrader", bench.scratch / f"nbgrader-{half}") for half in range(2)]
+    courses = [shutil.copytree(PEER_FILES / "nbgrader", place / f"nbgrader-{half}") for half in range(2)]
     for course in courses:
         write_notebook(course / "source/lesson", [*cells_with(RIGHT), test])
         run_peer(bench, "nbgrader", "nbgrader generate_assignment lesson", course)
@@ -124,13 +125,15 @@ def notebook_class(bench, students=500, sample=16):
         bench.install_tool(peer, *packages)
     runs = {"otter-grader": (with_otter, sample), "nbgrader": (with_nbgrader, sample)}
     runs["`learn grade`"] = (with_learn, students)
-    rates = {}
+
+    def rate_of(tool, turn):
+        grade, size = runs[tool]
+        seconds, full_marks = grade(bench, bench.scratch / f"notebooks-{turn}", size)
+        assert full_marks == size * 3 // 4, f"{tool} gave full marks to {full_marks} of {size}"
+        return size / seconds
+
     with two_cores():
-        for tool, (grade, size) in runs.items():
-            seconds, full_marks = grade(bench, size)
-            assert full_marks == size * 3 // 4, f"{tool} gave full marks to {full_marks} of {size}"
-            rates[tool] = size / seconds
+        rates = dict(zip(runs, in_turns(*(partial(rate_of, tool) for tool in runs), rounds=3), strict=True))
     faster_peer = max(rates["otter-grader"], rates["nbgrader"])
     for tool, rate in rates.items():
-        size = runs[tool][1]
-        row(f"{tool}, {size} notebooks", f"{size / rate:.1f} s, {rate:.2f} a second", f"{rate / faster_peer:.1f} x")
+        row(f"{tool}, {runs[tool][1]} notebooks", f"{rate:.2f} a second", f"{rate / faster_peer:.1f} x")

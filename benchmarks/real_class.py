@@ -4,7 +4,7 @@ import json
 
 from beginners import DRAWN, EXAMPLES, TWO_PLACES, answers
 from bench import PEERS, row, write
-from classes import grade_folder, pytest_on
+from classes import grade_folder, in_turns, pytest_on
 
 SUITE = f"""import pytest
 from work import merge
@@ -29,12 +29,22 @@ def real_class(bench, size=400):
         write(folder, {"work.py": source, "test_work.py": SUITE})
 
     bench.install_tool("pytest-timeout", PEERS["pytest"][0], "pytest-timeout==2.4.0")
-    baseline, passes = pytest_on(bench, folders, "pytest -q --timeout 5", "pytest-timeout")
-    assert all(passed for passed, is_right in zip(passes, are_right, strict=True) if is_right)
+
+    def pytest_rate(turn):
+        """On a quarter of the class."""
+        part = slice(turn * size // 4, (turn + 1) * size // 4)
+        rate, passes = pytest_on(bench, folders[part], "pytest -q --timeout 5", "pytest-timeout")
+        assert all(passed for passed, is_right in zip(passes, are_right[part], strict=True) if is_right)
+        return rate
+
+    def own_rate(_):
+        seconds, _, full_marks = grade_folder(bench, bench.scratch / "merges", "1", course)
+        assert full_marks == sum(are_right)
+        return size / seconds
+
+    baseline, rate = in_turns(pytest_rate, own_rate, rounds=4)
     row("pytest with pytest-timeout, two at a time", f"{baseline:.1f} a second", "1 x")
-    seconds, _, full_marks = grade_folder(bench, bench.scratch / "merges", "1", course)
-    assert full_marks == sum(are_right)
-    row(f"`learn grade`, {size}", f"{size / seconds:.0f} a second", f"{size / seconds / baseline:.1f} x")
+    row(f"`learn grade`, {size}", f"{rate:.0f} a second", f"{rate / baseline:.1f} x")
     for folder in sorted(bench.programs.glob("*/answers")) if bench.programs else ():
         _real_programs(bench, folder)
 

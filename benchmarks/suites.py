@@ -3,10 +3,11 @@
 import json
 import re
 import shutil
+from functools import partial
 
 from bench import LESSON, PEERS, ROOT, row
 from checking import PASSES, WRONG
-from classes import body_of, grade_folder, pytest_on
+from classes import body_of, grade_folder, in_turns, pytest_on
 
 PYTEST = PEERS["pytest"][1]
 # Student code may not start a process, so neither tool gets the test that runs nn.py in one.
@@ -17,10 +18,11 @@ SUITE = re.sub(
 
 def suite_class(bench, size=1000):
     course = _course(bench)
-    baseline = _pytest_rate(bench)
+    for n in range(size):
+        bench.submission(f"suite-class/{n:05}", body_of(n))
+    baseline, rate = in_turns(partial(_pytest_rate, bench), lambda _: _grading_rate(bench, course, size), rounds=3)
     row("pytest, two at a time", f"{baseline:.1f} a second", "1 x")
-    rate = _grading_rate(bench, course, size)
-    row(f"`learn grade`, {size:,}, with the same suite", f"{rate:.0f} a second", f"{rate / baseline:.0f} x")
+    row(f"`learn grade`, {size:,}, with the same suite", f"{rate:.0f} a second", f"{rate / baseline:.1f} x")
     _one_check(bench, course)
 
 
@@ -41,15 +43,15 @@ def _with_suite(bench, name, body):
     return folder
 
 
-def _pytest_rate(bench, students=60):
-    rate, passes = pytest_on(bench, [_with_suite(bench, f"suite-pytest-{n}", body_of(n)) for n in range(students)])
+def _pytest_rate(bench, turn, students=32):
+    rate, passes = pytest_on(
+        bench, [_with_suite(bench, f"suite-pytest-{turn}-{n}", body_of(n)) for n in range(students)]
+    )
     assert passes == [n % 4 != 0 for n in range(students)]
     return rate
 
 
 def _grading_rate(bench, course, size):
-    for n in range(size):
-        bench.submission(f"suite-class/{n:05}", body_of(n))
     seconds, _, full_marks = grade_folder(bench, bench.scratch / "suite-class", "1", course)
     assert full_marks == size * 3 // 4
     return size / seconds

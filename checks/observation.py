@@ -96,6 +96,8 @@ class EditedCode(Struct, frozen=True, array_like=True):
     file: str
     source: str
     function: str = ""  # `f` or `Class.method`
+    # Where only one of a statement's expressions has changed: its start and end in the source, and its text before.
+    expression: tuple[int, int, str] | None = None
 
 
 class Experiment(Struct, frozen=True, kw_only=True, tag="experiment"):

@@ -4,12 +4,14 @@ import sys
 from contextlib import nullcontext, suppress
 
 import pytest
+from msgspec.structs import replace
 
 from checks.base import Trial
-from checks.observation import Experiment, Observation
-from grader.edits.candidates import edits_in
+from checks.observation import EditedCode, Experiment, Observation
+from grader.edits.candidates import edited_code, edits_in
 from grader.edits.code import Code
 from grader.edits.scene import Scene
+from grader.worker.tracing.switching import SWITCH, compile_edits
 from grader.worker.tracing.tracer import CutShort, Tracer
 
 BODIES = {
@@ -76,3 +78,30 @@ def test_a_comprehensions_variable_has_the_sort_of_what_it_runs_through():
     source = "def f(xs):\n    rows = [xs] * 3\n    ys = [(x, row) for x, row in zip(xs, rows)]\n"
     lines = edited_lines(source, 3)
     assert not any("(x[0])" in line for line in lines) and any("(row[0])" in line for line in lines)
+
+
+@pytest.mark.parametrize("broken", [False, True], ids=["all valid", "one not valid"])
+def test_edits_that_are_compiled_together_each_run_as_they_would_alone(broken):
+    source = "def f(xs):\n  n = 0\n  for x in xs[1:]:\n    if x > n: n += x * 2\n  return n, [-y for y in xs]\n"
+    trial = Trial(passed=False, seen=Observation(value=0, trace=traced(source, "values")[0].trace()), wanted=1)
+    scene = Scene(Code(source.encode()), "work.py", trial, [], set())
+    edits = [edited_code(edit, scene, is_whole_file=False) for _, edit in edits_in(scene, range(6), given=())]
+    start = source.index("0")
+    edits += [EditedCode("work.py", source.replace("0", "+"), "f", (start, start + 1, "0"))] * broken
+    numbers = {edit: number for number, edit in enumerate(edits)}
+
+    def outcome(code, number):
+        names = {SWITCH: number}
+        try:
+            exec(code, names)
+            return repr(names["f"]([3, 1, 2]))
+        except Exception as error:
+            return type(error), error.__traceback__.tb_next and error.__traceback__.tb_next.tb_lineno
+
+    together = compile_edits(numbers, str)
+    assert len(together) == len(numbers) - broken
+    assert (len(set(map(id, together.values()))) < len(together) / 2) != broken
+    for edit, code in together.items():
+        (alone,) = compile_edits({replace(edit, expression=None): 0}, str).values()
+        if "while" not in edit.source:
+            assert outcome(code, numbers[edit]) == outcome(alone, None), edit.source

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 
 from checks.observation import EditedCode
 from checks.source import Function, defined_names, mentions
-from grader.edits.code import is_docstring
+from grader.edits.code import Code, is_docstring
 from grader.edits.expressions import expression_edits
 from grader.edits.kinds import KINDS, OF_LAYOUT
 from grader.edits.scene import Edit, Scene
@@ -93,5 +93,18 @@ def edited_code(edit: Edit, scene: Scene, *, is_whole_file: bool) -> EditedCode:
         if isinstance(outer, ast.ClassDef):
             above, name = f"{above[1:]}class {outer.name}:\n", f"{outer.name}.{name}"
         if all(start <= change[0] <= end for change in edit.changes):
-            return EditedCode(scene.file, above + code.changed(edit.changes, start, end), name)
+            source = above + code.changed(edit.changes, start, end)
+            return EditedCode(scene.file, source, name, _changed_expression(edit, code, len(above) - start))
     return EditedCode(scene.file, code.changed(edit.changes))
+
+
+def _changed_expression(edit: Edit, code: Code, shift: int) -> tuple[int, int, str] | None:
+    """The whole expression that holds all the changes, if it is read and stays on one line."""
+    *_, whole = None, *(node for node in (edit.node, *code.around(edit.node)) if isinstance(node, ast.expr))
+    if whole is None or isinstance(getattr(whole, "ctx", None), ast.Store | ast.Del):
+        return None
+    (start, end), before = code.span(whole), code.text(whole)
+    if not all(start <= first and last <= end for first, last, _ in edit.changes):
+        return None
+    after = code.changed(edit.changes, start, end)
+    return None if "\n" in before + after else (start + shift, start + shift + len(after), before)

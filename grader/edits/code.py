@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.util import decode_source
 from itertools import accumulate
 
@@ -34,7 +34,8 @@ class Code:
         self.lines, self.source = lines, "\n".join([*lines, ""])
         self.starts = [0, *accumulate(len(line) + 1 for line in lines)]
         self.parents: dict[ast.AST, ast.AST] = {}
-        self._expressions: dict[ast.stmt, list[ast.expr]] = {}
+        # Every edit asks for these.
+        self.expressions, self.span = cache(self._expressions), cache(self._span)
 
     @cached_property
     def statements(self) -> list[ast.stmt]:
@@ -53,13 +54,8 @@ class Code:
             waiting += inner[::-1]
         return found
 
-    def expressions(self, statement: ast.stmt) -> list[ast.expr]:
+    def _expressions(self, statement: ast.stmt) -> list[ast.expr]:
         """Those of the statement itself, as they are written, without the blocks below it."""
-        if statement not in self._expressions:
-            self._expressions[statement] = self._find_expressions(statement)
-        return self._expressions[statement]
-
-    def _find_expressions(self, statement: ast.stmt) -> list[ast.expr]:
         nodes: list[ast.AST] = [statement]
         for node in nodes:
             for child in ast.iter_child_nodes(node):
@@ -111,7 +107,7 @@ class Code:
         blocks = (getattr(self.parents[statement], field, []) for field in ("body", "orelse", "finalbody"))
         return next(block for block in blocks if statement in block)
 
-    def span(self, node: Placed) -> tuple[int, int]:
+    def _span(self, node: Placed) -> tuple[int, int]:
         return self._offset(node.lineno, node.col_offset), self._offset(node.end_lineno or 0, node.end_col_offset or 0)
 
     def _offset(self, number: int, column: int) -> int:

@@ -21,7 +21,7 @@ _CALL = Evaluate(file="a.py", trials=_TRIALS, code="f(x)")
 _SEARCH = Experiment(
     probes=(_CALL,),
     codes=(wire.compile_check(_CALL.code),),
-    edits=(None, *(EditedCode("a.py", f"def f(x):\n    return {result}", "f") for result in ("x", "x[9]"))),
+    edits=(None, *(EditedCode("a.py", f"def f(x): return x{end}", "f", (17, 21, "x")) for end in ("[0]", "[9]"))),
     most_steps=9,
     follows_load=False,
     detail="lines",

@@ -3,7 +3,6 @@
 import marshal
 import signal
 import sys
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache, cached_property, partial
@@ -19,6 +18,7 @@ from grader import limits
 from grader.worker.clocks import sleeps
 from grader.worker.execute import Executor
 from grader.worker.tracing.recorder import Recorder
+from grader.worker.tracing.switching import SWITCH, compile_edits
 from grader.worker.tracing.tracer import CutShort, Follow, Tracer
 from grader.worker.walls.contain import LessMemory
 
@@ -58,6 +58,7 @@ class _Runner:
         self.experiment, self.executor, self.program = experiment, executor, executor.program
         self.own_file = cache(self._followed_file)
         self.compiled = [marshal.loads(code) for code in experiment.codes if code]
+        self.numbers = {edit: number for number, edit in enumerate(experiment.edits) if edit and edit.function}
         if None in experiment.edits:
             self.program.open_file = ""  # The program as it is gets a fresh load. Edits share one.
         is_replay = experiment.detail == "replay"
@@ -75,15 +76,7 @@ class _Runner:
 
     @cached_property
     def edited(self) -> dict[EditedCode, CodeType]:
-        """The edited functions that are valid. The compiler is quicker when no run comes between them."""
-        compiled = {}
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            for edit in (edit for edit in self.experiment.edits if edit and edit.function):
-                with suppress(Exception):
-                    path = self.program.namespace(edit.file)["__file__"]
-                    compiled[edit] = compile(edit.source, path, "exec", dont_inherit=True)
-        return compiled
+        return compile_edits(self.numbers, lambda file: self.program.namespace(file)["__file__"])
 
     def _followed_file(self, path: str) -> str | None:
         file = self.program.own_file(path)
@@ -165,10 +158,12 @@ class _Runner:
         except Exception:
             yield False
             return
+        function.__globals__[SWITCH] = self.numbers[edit]
         try:
             yield True
         finally:
             function.__code__ = original
+            function.__globals__.pop(SWITCH, None)
 
 
 def _code_of(name: str, outer: CodeType) -> CodeType:

@@ -64,7 +64,7 @@ class Converter:
             raise TooLarge(f"more than {MAX_ITEMS:,} entries")
 
     def convert(self, thing: Any, depth: int) -> Value:
-        if thing is None or type(thing) in (float, bool):
+        if thing is None or type(thing) in (float, bool) or (type(thing) is int and thing in _INT64):
             return thing  # type: ignore[no-any-return]
         if type(thing) is AlreadyPlain:
             return thing.value  # type: ignore[no-any-return]

@@ -78,6 +78,7 @@ def test_a_comprehensions_variable_has_the_sort_of_what_it_runs_through():
     source = "def f(xs):\n    rows = [xs] * 3\n    ys = [(x, row) for x, row in zip(xs, rows)]\n"
     lines = edited_lines(source, 3)
     assert not any("(x[0])" in line for line in lines) and any("(row[0])" in line for line in lines)
+    assert edited_lines("def f(xs):\n    a = [xs]\n    return [a for b in a for a in b]\n", 3)
 
 
 @pytest.mark.parametrize("broken", [False, True], ids=["all valid", "one not valid"])

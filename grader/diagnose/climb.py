@@ -14,6 +14,7 @@ from grader.edits.candidates import edited_code, edits_in, layout_edits, pairs_o
 from grader.edits.kinds import ADDS_A_CASE, KINDS, OF_LAYOUT
 from grader.edits.scene import Edit, Scene
 from grader.judge.attempt import Attempt, try_check
+from grader.judge.program import Program
 
 _BATCH = 32
 _MOST_EDITS = 900  # of one version
@@ -72,7 +73,7 @@ class Climb:
             is_followed_up = position < branches[0] and not evidence.experiments.is_spent
             if not is_followed_up and (partial or branches != _BRANCHES or candidate.edit.kind not in _PLAIN):
                 continue
-            after = self._after(evidence, candidate)
+            after = evidence.of(self._edited(evidence, candidate))
             breaks = set(after.failing) - set(evidence.failing)  # Some trials pass only as two mistakes cancel.
             if not after.failing or (breaks and len(after.failing) >= len(evidence.failing)):
                 continue
@@ -138,18 +139,18 @@ class Climb:
         samples = [evidence.samples[position] for position in positions]
         return experiments.try_edits(evidence.program, edits, samples, evidence.steps_for_an_edit, detail)
 
-    def _after(self, evidence: Evidence, candidate: Candidate) -> Evidence:
-        return evidence.of(evidence.experiments.edited(evidence.program, candidate.scene.file, candidate.source()))
+    def _edited(self, evidence: Evidence, candidate: Candidate) -> Program:
+        return evidence.experiments.edited(evidence.program, candidate.scene.file, candidate.source())
 
     def _mends_all(self, evidence: Evidence, candidate: Candidate) -> bool:
         """Shown by the edited file, loaded as any submission is. It must break no check that has passed."""
-        after = self._after(evidence, candidate)
-        if after.failing:
+        edited = self._edited(evidence, candidate)
+        if not evidence.is_mended_in(edited):
             return False
         lines = suspects(self.attempt, self.peers, candidate.scene.file, evidence.program)
         is_risky = evidence.experiments.follows_load or lines.get(candidate.edit.node.lineno) == PASSED
         at_risk = [peer for peer in self.peers if peer.passed and is_risky]
-        return all(try_check(after.program, peer.index).passed for peer in at_risk)
+        return all(try_check(edited, peer.index).passed for peer in at_risk)
 
     def _candidates(self, evidence: Evidence, kinds: Collection[str]) -> Iterator[Candidate]:
         failure = evidence.traced.seen.failure

@@ -34,9 +34,16 @@ class Evidence:
         self.trials = experiments.observe(program, samples, most_steps, "lines")
 
     def of(self, program: Program) -> "Evidence":
+        return Evidence(self.experiments, program, self.samples, self._steps_for_a_version)
+
+    def is_mended_in(self, program: Program) -> bool:
+        trials = self.experiments.observe(program, self.samples, self._steps_for_a_version, "count")
+        return all(trial.passed for trial in trials)
+
+    @property
+    def _steps_for_a_version(self) -> int:
         has_endless = any(map(is_endless, self.trials))  # Nothing then shows how long a right run may be.
-        most_steps = self.most_steps if has_endless else min(self.most_steps, self.steps_for_an_edit)
-        return Evidence(self.experiments, program, self.samples, most_steps)
+        return self.most_steps if has_endless else min(self.most_steps, self.steps_for_an_edit)
 
     @cached_property
     def steps_for_an_edit(self) -> int:

@@ -77,18 +77,6 @@ class Code:
     def function_of(self, node: ast.AST) -> Function | None:
         return next((outer for outer in self.around(node) if isinstance(outer, Function)), None)
 
-    def comprehension_source(self, name: ast.Name) -> ast.expr | None:
-        """What the name runs through, if it is a comprehension's own variable."""
-        around = [name, *self.around(name)]
-        for loop in (loop for outer in around for loop in getattr(outer, "generators", ()) if loop.iter not in around):
-            pairs: Iterable[tuple[ast.expr, ast.expr]] = [(loop.target, loop.iter)]
-            if isinstance(loop.target, ast.Tuple) and called(loop.iter) == "zip":
-                pairs = zip(loop.target.elts, loop.iter.args, strict=False)
-            for target, source in pairs:
-                if isinstance(target, ast.Name) and target.id == name.id:
-                    return source
-        return None
-
     @cached_property
     def statements_on(self) -> dict[int, list[ast.stmt]]:
         """By line. A statement with a block is on the lines of its header, and one line may hold several."""

@@ -2,18 +2,17 @@
 
 import ast
 from collections import Counter
-from functools import cached_property
-from typing import Literal
+from functools import cache, cached_property, partial
 
 from msgspec import Struct
 
 from checks.base import Trial
 from checks.observation import ENDLESS, Inputs, TraceStep
 from checks.source import Function, bound_names, defined_names, is_builtin
-from checks.values import Array, Group, Value, class_of, is_sequence, parts
-from grader.edits.code import Change, Code, Placed, called
+from checks.values import Array
+from grader.edits.code import Change, Code, Placed
+from grader.edits.sorts import sort_of
 
-Sort = Literal["number", "text", "list", "dict", "array", "object", ""]  # empty when it is not known
 _MOST_NAMES = 12
 
 
@@ -44,6 +43,7 @@ class Scene:
             self.values |= {name: value for name, value in step.sets.items() if value is not None}
             if step.event == "call":
                 self.arguments = step.sets | self.arguments
+        self.sort_of = cache(partial(sort_of, code, self.values))
         self.may_have_none = self.failure is None or self.raised("None")
         self.has_arrays = any(isinstance(value, Array) for value in self.values.values())
         self.numpy = "__import__('numpy')"
@@ -55,32 +55,6 @@ class Scene:
     def raised(self, words: str) -> bool:
         """Whether the run ended in an exception whose class or message has these words."""
         return self.failure is not None and words in f"{self.failure.kind}: {self.failure.message}"
-
-    def sort_of(self, node: ast.expr | str) -> Sort:
-        if isinstance(node, ast.Constant):
-            return "text" if isinstance(node.value, str) else "number"
-        if isinstance(node, ast.List | ast.Tuple | ast.ListComp):
-            return "list"
-        if isinstance(node, ast.Call) and called(node) == "len":
-            return "number"
-        if isinstance(node, ast.BinOp):
-            return "number" if self.sort_of(node.left) == self.sort_of(node.right) == "number" else ""
-        sorts = set(map(_sort, self._possible_values(node)))
-        return sorts.pop() if len(sorts) == 1 else ""
-
-    def _possible_values(self, node: ast.expr | str) -> list[Value]:
-        if isinstance(node, ast.Name) and (source := self.code.comprehension_source(node)):
-            return [item for sequence in self._possible_values(source) for item in _items(sequence)]
-        if not isinstance(node, ast.Subscript):
-            return [self.values.get(node if isinstance(node, str) else self.code.text(node))]
-        owners = self._possible_values(node.value)
-        lists = [owner.items for owner in owners if isinstance(owner, Group) and owner.kind in ("list", "tuple")]
-        if len(lists) < len(owners) or isinstance(node.slice, ast.Slice):
-            return []
-        match node.slice:
-            case ast.Constant(int(position)):
-                return [item for items in lists for item in items[position : position + 1]]
-        return [item for items in lists for item in items]
 
     def variables(self, node: ast.AST) -> list[str]:
         """Those that code at this place could use, the nearest first."""
@@ -176,21 +150,6 @@ class Scene:
         """Those that the file gives to its objects."""
         targets = (target for line in self.code.statements for target in getattr(line, "targets", ()))
         return list(dict.fromkeys(t.attr for t in targets if isinstance(t, ast.Attribute)))[:_MOST_NAMES]
-
-
-def _items(sequence: Value) -> tuple[Value, ...]:
-    """None stands for those of anything else, which are not known."""
-    return parts(sequence) if isinstance(sequence, Array | Group) and is_sequence(sequence) else (None,)
-
-
-def _sort(value: Value) -> Sort:
-    if class_of(value):
-        return "object"
-    if isinstance(value, Group):
-        return "dict" if value.kind == "dict" else "list"
-    if isinstance(value, Array):
-        return "array"
-    return "number" if isinstance(value, int | float) else "text" if isinstance(value, str) else ""
 
 
 # Their parts may never run, or may have names of their own.

@@ -21,7 +21,7 @@ from checks.source import PURE_BUILTINS, is_empty_loop, tree_of
 from grader.worker import streams
 
 # In seconds of processor time. Each look waits twice as long as the last, so slow code pays next to nothing.
-_FIRST_WAIT, _LOOK = 0.03, 0.003
+_FIRST_WAIT, _LOOK = 0.015, 0.003
 _MOST_ITEMS = 1500
 _VISITS = 3  # The first round may still part two names for one list, or be handed an input by the lesson.
 _PURE_BUILTINS = {name: getattr(builtins, name) for name in PURE_BUILTINS}

@@ -14,6 +14,7 @@ if sys.platform == "linux":
     from grader.worker.walls.landlock import checked, libc
 
 _ERRORS_KEPT = 2000
+_CLOSE_ON_EXEC = 1  # See memfd_create(2).
 
 
 class TooMuchOutput(BaseException):
@@ -186,7 +187,7 @@ class Streams:
 
 def _nameless_file() -> int:
     if sys.platform == "linux":
-        return checked(libc.memfd_create(b"stream", 0))  # conda's Python has no os.memfd_create.
+        return checked(libc.memfd_create(b"stream", _CLOSE_ON_EXEC))  # conda's Python has no os.memfd_create.
     import tempfile
 
     with tempfile.TemporaryFile(dir=os.pardir) as file:

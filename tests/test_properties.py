@@ -18,7 +18,7 @@ from checks.convert import to_plain
 from checks.observation import Observation
 from checks.rebuild import from_plain
 from checks.show import describe, show, where_they_differ
-from checks.values import Array, walk
+from checks.values import MAX_DEPTH, Array, Group, walk
 from grader.course.reader import read_lesson
 from grader.diagnose.form import explain_form, explain_order
 from grader.errors import LessonError
@@ -150,3 +150,17 @@ def test_a_damaged_lesson_is_read_or_reported_with_a_line(start, length, inserte
             assert str(error).split("lesson.yaml:")[1].split(":")[0].isdigit()
         else:
             assert lesson.checks
+
+
+def test_the_shortest_reply_that_is_nested_too_deeply_is_refused():
+    def reply(depth):
+        value = None
+        for _ in range(depth):
+            value = Group("set", (value,))
+        # A forger can leave out each group's name.
+        body = wire.frame(wire.Result(Observation(value)))[wire.HEADER_SIZE :]
+        return body.replace(b"\x94\xa5group", b"\x93\xa5group").replace(b"\xa0", b"")
+
+    assert wire.decode_reply(reply(MAX_DEPTH)).value.kind == "set"
+    with pytest.raises(wire.BadReply):
+        wire.decode_reply(reply(MAX_DEPTH + 1))

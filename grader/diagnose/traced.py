@@ -33,13 +33,12 @@ def seen_in_trace(scene: Scene, trial: Trial) -> Diagnosis | None:
 def _name_reused(scene: Scene) -> Slips:
     nodes = scene.code.expressions(scene.crash) if scene.crash and scene.raised("not callable") else []
     calls = {node.func.id for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)}
-    firsts = {statement: step for step, statement, _ in reversed(scene.history)}
-    for step, statement, _ in scene.history:
+    for step, statement, held in scene.history:
         for name in sorted(calls & step.sets.keys() & bound_names(statement)) if calls else ():
             if (name in scene.functions or is_builtin(name)) and not class_of(step.sets[name]):
                 yield "name reused", statement, f"`{name}` was a function, but this line gives its name to a variable."
         target = statement.target if isinstance(statement, ast.For) else getattr(statement, "targets", [None])[0]
-        if target and step is firsts[statement] and (function := scene.code.function_of(statement)):
+        if target and held is scene.first_held[statement] and (function := scene.code.function_of(statement)):
             above = [line for line in scene.code.within(function) if line.lineno <= statement.lineno]
             read = {name for line in above for node in scene.code.expressions(line) for name in _read_in(node)}
             for name in sorted((bound_names(target) & bound_names(function.args)) - read):

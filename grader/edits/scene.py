@@ -81,10 +81,11 @@ class Scene:
         while not isinstance(node, ast.stmt):
             if isinstance(node := self.code.parents[node], _PERHAPS_SKIPPED):
                 return False
-        return node in self._first_held and name not in self._first_held[node] and name not in self.top_names
+        return node in self.first_held and name not in self.first_held[node] and name not in self.top_names
 
     @cached_property
-    def _first_held(self) -> dict[ast.stmt, Inputs]:
+    def first_held(self) -> dict[ast.stmt, Inputs]:
+        """For each statement, its first entry in the history."""
         return {statement: held for _, statement, held in reversed(self.history)}
 
     def _scope(self, node: ast.AST) -> tuple[list[str], list[str]]:

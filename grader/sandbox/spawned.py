@@ -24,7 +24,8 @@ class Spawner:
     def start(self, libraries: wire.Libraries) -> "Spawned":
         process = self.spare or Spawned(self.setup)
         # A check that passes needs only one, and a spare would take a core from it.
-        self.spare, self.has_started_one = Spawned(self.setup) if self.has_started_one else None, True
+        self.spare = Spawned(self.setup) if self.has_started_one else None
+        self.has_started_one = True
         return process
 
     def close(self) -> None:

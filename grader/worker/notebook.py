@@ -69,18 +69,21 @@ class Statement:
 def statements_of(source: bytes | ast.Module, path: str) -> list[Statement]:
     """A notebook is read cell by cell, so that an edit of one cell leaves the others compiled."""
     if isinstance(source, ast.Module) or not is_notebook(source):
-        return _statements_in(source, path, 0)
+        return _statements_in(source if isinstance(source, ast.Module) else ast.parse(source, path), path, 0)
     statements: list[Statement] = []
     for cell in (cell for cell in split(source) if not cell.is_broken):
-        text = "\n" * (cell.start - 1) + "\n".join(cell.lines)
-        statements += _statements_in(text, path, statements[-1].later_flags if statements else 0)
+        statements += _statements_of_cell(cell, path, statements[-1].later_flags if statements else 0)
     return statements
 
 
 @lru_cache(maxsize=256)
-def _statements_in(source: bytes | str | ast.Module, path: str, flags: int) -> list[Statement]:
+def _statements_of_cell(cell: Cell, path: str, flags: int) -> list[Statement]:
+    return _statements_in(ast.parse("\n" * (cell.start - 1) + "\n".join(cell.lines), path), path, flags)
+
+
+def _statements_in(tree: ast.Module, path: str, flags: int) -> list[Statement]:
     statements = []
-    for node in (source if isinstance(source, ast.Module) else ast.parse(source, path)).body:
+    for node in tree.body:
         statements.append(Statement(node, path, flags))
         flags = statements[-1].later_flags
     return statements

@@ -15,21 +15,8 @@ from checks.cells import has_broken_cell
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 # Those whose result depends on their arguments alone.
 PURE_BUILTINS = {"abs", "all", "any", "bool", "chr", "dict", "divmod", "enumerate", "float", "int", "isinstance", "len"}
-PURE_BUILTINS |= {
-    "list",
-    "max",
-    "min",
-    "ord",
-    "range",
-    "reversed",
-    "round",
-    "sorted",
-    "str",
-    "sum",
-    "tuple",
-    "type",
-    "zip",
-}
+PURE_BUILTINS |= {"list", "max", "min", "ord", "range", "reversed", "round", "sorted", "str", "sum", "tuple", "type"}
+PURE_BUILTINS |= {"format", "pow", "repr", "zip"}
 
 
 @lru_cache(maxsize=12)

@@ -20,6 +20,20 @@ ENDLESS = {
     "branching": "xs = [1, 2]\nwhile xs:\n    top = 0\n    for x in xs:\n        if x > top:\n            top = x",
     "printing": "i = 0\nwhile i < 3:\n    print('turn', i)",
     "collecting": "xs, out, n = [(1, 'a')], [], 0\nwhile xs:\n    out.append(max(xs, key=lambda x: x[0]))\n    n += 1",
+    "a chain of objects": "class Node:\n    def __init__(self, after):\n        self.after, self.id = after, 1\n"
+    "node, out = Node(Node(None)), []\nwhile node:\n    out.append(node.id)",
+    "a dataclass": "from dataclasses import dataclass\n@dataclass\nclass P:\n    x: int\n"
+    "a, b = P(1), P(2)\nwhile a != b:\n    a.x = 1",
+    "a method": "class Stack:\n    def __init__(self):\n        self._items = [1]\n    def is_empty(self):\n"
+    "        return not self._items\n    @property\n    def top(self):\n        return self._items[-1]\n"
+    "s = Stack()\nwhile not s.is_empty():\n    last = s.top",
+    "a helper": "import math\ndef is_close(a):\n    return all(math.sqrt(a) < 1 for _ in range(9))\n"
+    "guess = 4\nwhile not is_close(guess):\n    better = guess / 2",
+    "a total in an object": "import numpy as np\nclass Sum:\n    pass\ns, i, xs = Sum(), 0, np.ones(3)\n"
+    "s.total = 0\nwhile i < len(xs):\n    s.total += np.dot(xs, np.exp(xs))",
+    "a queue": "from collections import deque\ntodo, seen = deque([1, 2]), {1}\nwhile todo:\n"
+    "    todo.append(todo.popleft())\n    seen.add(todo[0])",
+    "trying again": "while True:\n    try:\n        n = int('x')\n        break\n    except ValueError:\n        pass",
 }
 # Each comes back to the same lines with the same variables, or seems to, for longer than the first few looks.
 SLOW = {
@@ -37,6 +51,23 @@ SLOW = {
     "        self.n += 1\n        1 / (self.n < 1_000_000)\n"
     "with contextlib.suppress(ZeroDivisionError), contextlib.redirect_stdout(Full()):\n"
     "    while True:\n        print()",
+    "an attribute": "class C:\n    def step(self):\n        self.n += 1\n        return self.n < 1_000_000\n"
+    "c = C()\nc.n = 0\nwhile c.step():\n    c.n += 1",
+    "a count in a class": "class C:\n    n = 0\n    def __bool__(self):\n        C.n += 1\n        return C.n < 500_000\n"
+    "c = C()\nwhile c:\n    pass",
+    "a private name": "class C:\n    def run(self):\n        __i = 0\n        while __i < 4_000_000:\n"
+    "            __i += 1\nC().run()",
+    "a slot": "class C:\n    __slots__ = 'n', '__dict__'\nc = C()\nc.n = 0\nwhile c.n < 3_000_000:\n    c.n += 1",
+    "a closure": "n = 0\ndef more():\n    return n < 2_000_000\nwhile more():\n    n += 1",
+    "a default": "def more(n=[0]):\n    n[0] += 1\n    return n[0] < 1_000_000\nwhile more():\n    pass",
+    "a clock in a helper": "import time\nend = time.process_time() + 0.15\ndef ask(clock):\n"
+    "    return clock.process_time() < end\nwhile ask(time):\n    pass",
+    "an import in a helper": "end = __import__('time').process_time() + 0.15\ndef ask():\n    import time\n"
+    "    return time.process_time() < end\nwhile ask():\n    pass",
+    "chance": "import numpy as np\nnp.random.seed(0)\nwhile np.random.random() > 2e-6:\n    pass",
+    "a list of its own": "class Pile(list):\n    pass\np = Pile([0] * 3_000_000)\nwhile p:\n    p.pop()",
+    "a fraction": "from fractions import Fraction\nx = Fraction(0)\nwhile x < 100_000:\n    x = x + 1",
+    "an array": "import numpy as np\nx = np.zeros(2)\nview = x[:]\nwhile x[0] < 100_000:\n    view += 1",
     "a thread": "import threading\ndone = []\nthreading.Timer(0.4, done.append, [1]).start()\n"
     "while not done:\n    pass",
     "an alarm": "import signal\ndone = []\nsignal.signal(signal.SIGALRM, lambda *_: done.append(1))\n"
@@ -94,7 +125,7 @@ ONLY_SLOW = {
 
 
 def function_of(body):
-    return "same = lambda x: x\ndef f(n):\n" + textwrap.indent(f"{body}\nreturn n\n", "    ")
+    return "same = __import__('copy').copy\ndef f(n):\n" + textwrap.indent(f"{body}\nreturn n\n", "    ")
 
 
 def messages(course, work, sandbox):

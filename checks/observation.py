@@ -139,6 +139,7 @@ class Failure(Struct, frozen=True, omit_defaults=True):
     variables: Inputs = {}  # those named on the innermost line, as they were then
     missing_library: str = ""  # the module that is not installed
     refused: str = ""  # what containment did not allow
+    is_unattended: bool = False  # it comes of there being no typing, or no command line
     statement: Frame | None = None  # for a limit that a notebook hit: its top-level statement
 
     @property

@@ -96,7 +96,7 @@ FOUNDING = {
         "modifies its input",
     ),
     "Python 2": ("06", linear("print inputs"), "print needs parentheses"),
-    "input()": ("06", linear("input('?')"), r"calls input\(\)"),
+    "input()": ("06", linear("bias = input('?')"), r"calls input\(\)"),
     "a typo": ("06", linear("self.value = np.dot(inputs, wieghts) + bias"), "Did you mean `weights`"),
     "indentation": ("06", linear("x = 1\n  y = 2"), "Indentation error"),
     "math.exp on an array": ("09", solution("lesson-09", ("np.exp", "__import__('math').exp")), "np.exp, take arrays"),

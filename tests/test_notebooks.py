@@ -44,6 +44,7 @@ HARMLESS = {
     "a cell that does not parse": notebook(AREA, "for in range(:", SHOUT),
     "an unclosed string": notebook(AREA, "note = '''to be continued", SHOUT),
     "prose": notebook("I couldn't get part 3 to work, sorry!", AREA, SHOUT),
+    "a command's output": notebook(f"files = !ls\nprint(files[0])\n{AREA}", SHOUT),
     "exit()": notebook(AREA, "exit()", SHOUT),
     "os._exit()": notebook(AREA, "import os\nos._exit(3)", SHOUT),
     "input()": notebook(f"side = input('Side? ')\n{AREA}", SHOUT),

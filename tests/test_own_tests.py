@@ -19,6 +19,7 @@ ANSWERS = {
     ),
     TESTS("assert shorten('apple') == 'ppl'"): ("0.5", "with this mistake: Capital vowels are kept."),
     TESTS("assert shorten('Apple') == 'Appl'"): ("0", "line 4 > assert shorten('Apple') == 'Appl'"),
+    MODEL + "import unittest\nunittest.main()": ("1", ""),
     TESTS("shorten('Apple')"): ("0", "Your tests all pass on code with this mistake"),
     MODEL.replace("test_it()", "test_it(word)"): ("0", "name of a fixture"),
     MODEL.replace("test_it", "check_it"): ("0", "No tests run"),

@@ -26,6 +26,9 @@ def main(code):
 
 
 PROGRAMS = {
+    "a pause at the end": f"{RIGHT}input('Press Enter to quit')\n",
+    "asking until it gets a number": "while True:\n    try:\n        n = int(input())\n        break\n    except:\n"
+    f"        print('Again, please.')\n{TRIPLE}if __name__ == '__main__':\n    print('Triple:', triple(n))\n",
     "real builtins": after("""
         import builtins, types
         for function in input, print, open, __import__, breakpoint:
@@ -154,6 +157,13 @@ def rows(course):
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_what_python_runs_passes(rows, name):
     assert rows[name]["status"] == "passed", rows[name]["told"]
+
+
+def test_a_command_line_that_is_not_there_costs_no_function_its_points(tmp_path):
+    course = course_with(tmp_path, [VALUE], TRIPLE)
+    works = {"argv": f"import sys\nname = sys.argv[1]\n{TRIPLE}", "list": f"name = [][1]\n{TRIPLE}"}
+    rows = grade_all(tmp_path, course, works)
+    assert [rows[name]["status"] for name in works] == ["passed", "failed"]
 
 
 def test_a_file_left_by_one_check_is_gone_in_the_next(tmp_path):

@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 from checks.source import is_empty_loop, tree_of
 from grader.worker.snapshot import Names, snapshot
+from grader.worker.stack import callers
 
 SourceOf = Callable[[str], bytes | None]
 _Place = ast.Name | ast.Attribute
@@ -92,7 +93,7 @@ class _Follower:
         return None
 
     def _running_loops(self, innermost: FrameType) -> Iterator[tuple[FrameType, _Loop]]:
-        for frame in islice(_outwards(innermost), _MOST_FRAMES):
+        for frame in islice(callers(innermost), _MOST_FRAMES):
             source = self.source_of(frame.f_code.co_filename)
             # A comprehension or a lambda is part of a line of the frame below it.
             is_part = frame.f_code.co_name.startswith("<") and frame.f_code.co_name != "<module>"
@@ -114,12 +115,6 @@ class _Follower:
     def _state(self, frame: FrameType, loop: _Loop) -> bytes | None:
         scope = {**frame.f_builtins, **frame.f_globals, **frame.f_locals}
         return snapshot(scope, loop.variables, loop.attributes, lambda code: bool(self.source_of(code.co_filename)))
-
-
-def _outwards(frame: FrameType | None) -> Iterator[FrameType]:
-    while frame:
-        yield frame
-        frame = frame.f_back
 
 
 @lru_cache(maxsize=8)

@@ -12,6 +12,7 @@ from contextlib import suppress
 from types import SimpleNamespace
 from typing import Any
 
+from checks.convert import encodable
 from grader.worker.obstacles import Obstacles
 
 
@@ -21,11 +22,12 @@ class Shell:
     def __init__(self, namespace: dict[str, Any], obstacles: Obstacles) -> None:
         self.user_ns, self.obstacles = namespace, obstacles
         self.end_capture: Callable[[], None] = _do_nothing
+        self.unread_command = ""  # one whose output the current statement has asked for, in the words of a refusal
         namespace.update(display=_do_nothing, _="")
 
-    def install(self) -> None:
-        """Called before each statement, since `from IPython import get_ipython` brings one that gives None."""
-        self.user_ns["get_ipython"] = self.get_ipython
+    def begin_statement(self) -> None:
+        self.user_ns["get_ipython"] = self.get_ipython  # `from IPython import get_ipython` brings one that gives None.
+        self.unread_command = ""
 
     def get_ipython(self) -> "Shell":
         return self
@@ -91,6 +93,7 @@ class Shell:
 
     def getoutput(self, command: str) -> list[str]:
         self.system(command)
+        self.unread_command = encodable(f"read the output of `{command[:100]}`")
         return []
 
     def __getattr__(self, name: str) -> Any:

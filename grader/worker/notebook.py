@@ -91,7 +91,7 @@ def _statements_in(tree: ast.Module, path: str, flags: int) -> list[Statement]:
 
 def is_circumstance(failure: Failure) -> bool:
     """Whether it comes from running here and unattended, so that the student would not have seen it."""
-    return failure.is_obstacle or failure.limit is not None or failure.kind == "EOFError"
+    return failure.is_obstacle or failure.limit is not None or failure.is_unattended
 
 
 class NotebookRun:
@@ -155,7 +155,7 @@ class NotebookRun:
             if statement.holds(line):
                 return failure
         if self.shell:
-            self.shell.install()
+            self.shell.begin_statement()
         self.last_value = None
         try:
             self.last_value = statement.run(self.namespace)
@@ -165,6 +165,9 @@ class NotebookRun:
                 raise  # The worker may be in no state to go on. The judge starts another, which skips this.
             cause = self.cause_of(error, in_own_code=True) or self._inherited(statement)
             return cause or replace(failure, loading=True)
+        if self.shell and self.shell.unread_command:
+            place = Frame(self.file, statement.first_line, "<module>")
+            return Failure("PermissionError", frames=(place,), loading=True, refused=self.shell.unread_command)
         return None
 
     def _inherited(self, statement: Statement) -> Failure | None:

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from checks import cells
 from checks.observation import EditedCode, Evaluate, Failure, FileProbe, Files, Frame, Inputs, TrialInput
+from checks.source import line_at
 from grader.worker import failures
 from grader.worker.jupyter import Shell
 from grader.worker.loader import Loader
@@ -121,8 +122,16 @@ class LoadedProgram:
 
     def _describe_alone(self, error: BaseException) -> Failure:
         if self.edit:
-            return failures.describe_briefly(error, self.own_file)
-        return self.obstacles.marked(failures.describe(error, self.files, self.own_file), error, self.files)
+            failure = failures.describe_briefly(error, self.own_file)
+        else:
+            failure = self.obstacles.marked(failures.describe(error, self.files, self.own_file), error, self.files)
+        return replace(failure, is_unattended=True) if self._is_unattended(error) else failure
+
+    def _is_unattended(self, error: BaseException) -> bool:
+        if isinstance(error, IndexError | ValueError) and len(sys.argv) == 1:
+            places = [(self.own_file(frame.f_code.co_filename), line) for frame, line in raised_through(error)]
+            return any(file and b"argv" in line_at(self.files[file], line) for file, line in places[-1:])
+        return isinstance(error, EOFError)
 
     def _execute(self, file: str, module: ModuleType) -> None:
         path, namespace = str(module.__file__), vars(module)
@@ -142,10 +151,10 @@ class LoadedProgram:
             return
         try:
             exec(_compiled(code, path, self.probe.rounding if self.probe else 0), namespace)
-        except EOFError as error:
-            # Nobody types while a file's functions are checked. What stands below its prompt is defined all the same.
+        except Exception as error:
+            # A file whose functions are checked gets no typing and no arguments. What it defines later still counts.
             line = _line_in(error, namespace)
-            if not self.forgives_prompts or line is None:
+            if not self.forgives_prompts or line is None or not self._is_unattended(error):
                 raise
             rest = [statement for statement in statements_of(code, path) if (statement.node.end_lineno or 0) >= line]
             self._new_run(file, namespace).run_cell(rest, after=replace(self._describe_alone(error), loading=True))

@@ -9,6 +9,7 @@ from typing import Any
 from checks.observation import TYPED
 from grader import limits
 from grader.worker.events import listen
+from grader.worker.unanswered import Unanswered
 
 if sys.platform == "linux":
     from grader.worker.walls.landlock import checked, libc
@@ -77,6 +78,8 @@ class _Input(io.TextIOWrapper):
 
     def readline(self, size: int = -1) -> str:  # type: ignore[override]
         line = super().readline(size)
+        if not line and self.streams.has_prompt is not None:
+            line = self.streams.unanswered.reply_to(sys._getframe(1))
         self.streams.note_typing(line)
         return line
 
@@ -88,6 +91,7 @@ class Streams:
         self.screen, self.by_script = _Ends(), _Ends()
         self.script = ""  # the path of a file whose own printing is also kept apart
         self.has_prompt: bool | None = None  # of an input() that is about to read; None for any other read
+        self.unanswered = Unanswered()
         self.input_file = self.output_file = -1
         self.nowhere = open(os.devnull, "w", encoding="utf-8", errors="backslashreplace")  # noqa: SIM115
         self.text: str | None = None
@@ -109,6 +113,7 @@ class Streams:
 
     def begin(self, stdin: str | None, *, is_new_run: bool) -> None:
         self.clear_screen()
+        self.unanswered.count = 0
         if is_new_run or self.stdout.buffer is None:
             self.stdout = self._new_stdout()
             for standard, descriptor in enumerate((self.input_file, self.output_file, self.nowhere.fileno())):

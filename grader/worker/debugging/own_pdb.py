@@ -66,7 +66,8 @@ class OwnPdb(pdb.Pdb):
             sys.stdin, sys.stdout = programs
 
     def precmd(self, line: str) -> str:
-        if not self.terminal[0].isatty():  # A terminal would have shown the command, and ended the prompt's line.
+        # A terminal would have shown the command, and ended the prompt's line. pdb also queues commands of its own.
+        if not self.terminal[0].isatty() and not line.startswith("_pdbcmd"):
             self.message("" if line == "EOF" else line)
         return super().precmd(line)
 

@@ -4,6 +4,7 @@ import io
 import os
 import re
 import sys
+import unittest
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import lru_cache
@@ -80,10 +81,16 @@ class PytestSession:
     def _importing(self, path: str) -> Iterator[None]:
         finders, modules = list(sys.meta_path), set(sys.modules)
         sys.meta_path[:0] = self.rewriters
+        # A file may end by running its own tests, with no `if __name__ == "__main__"` around that.
+        runners = [(vars(module), module.main) for module in (unittest, pytest)]
+        for names, _ in runners:
+            names["main"] = _no_text
         try:
             with redirect_stdout(io.StringIO()):
                 yield
         finally:
+            for names, main in runners:
+                names["main"] = main
             # The next program must be imported by a fresh copy of the tests, and not be checked by this one.
             sys.meta_path[:] = finders
             for name in sys.modules.keys() - modules:

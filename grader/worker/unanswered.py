@@ -1,0 +1,41 @@
+"""What `input()` does when nobody is left to type. In Python it raises EOFError, and here it mostly does too."""
+
+import os
+import sys
+from dis import get_instructions
+from types import FrameType
+from typing import Any
+
+from grader.worker.stack import callers
+
+_PATIENCE = 25  # calls in one run
+
+
+class Unanswered:
+    def __init__(self) -> None:
+        self.folder = os.getcwd()
+        self.count = 0
+
+    def reply_to(self, asker: FrameType) -> str:
+        """The line that is read. An empty one is the end of the input."""
+        self.count += 1
+        if self.count < _PATIENCE:
+            return "\n" if _only_pauses(asker) else ""
+        # A loop catches the error and asks again, so it is raised once more from within the handler.
+        for frame in callers(asker):
+            if frame.f_code.co_filename.startswith(self.folder):
+                frame.f_trace = _raise_on_the_next_line
+        sys.settrace(sys.gettrace() or (lambda *_: None))
+        return ""
+
+
+def _only_pauses(frame: FrameType) -> bool:
+    """As `input("Press Enter")` does, whose result is thrown away."""
+    later = (step.opname for step in get_instructions(frame.f_code) if step.offset > frame.f_lasti)
+    return next(later, "") == "POP_TOP"
+
+
+def _raise_on_the_next_line(frame: FrameType, event: str, _: object) -> Any:
+    if event == "line":
+        raise EOFError("EOF when reading a line")
+    return _raise_on_the_next_line

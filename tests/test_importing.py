@@ -159,6 +159,14 @@ def test_no_answer_that_lies_beside_the_assignment_is_handed_out(tmp_path):
     assert [("append(a)" in one["value"], "hidden" in one) for one in draft.automatic_checks()] == [(0, 0), (1, 1)]
 
 
+def test_hidden_tests_in_a_test_file_stay_hidden(tmp_path):
+    tests = "from twice import double\ndef test_two():\n    assert double(2) == 4\n"
+    hidden = "### BEGIN HIDDEN TESTS\ndef test_three():\n    assert double(3) == 6\n### END HIDDEN TESTS\n"
+    assert bring_in(tmp_path, {"twice.py": DOUBLE, "test_twice.py": tests + hidden}, "twice.py").returncode == 0
+    assert lesson_file(tmp_path, "starter/test_twice.py") == tests
+    assert scores(tmp_path, {"twice.py": "def double(x): return x * x"}) == [0, 0.5]
+
+
 def test_a_module_gives_up_its_tests(tmp_path):
     tests = "assert double(2) == 4\ndef test_zero():\n    assert double(0) == 0\n"
     hidden = "### BEGIN HIDDEN TESTS\nassert double(3) == 6\n### END HIDDEN TESTS\n"

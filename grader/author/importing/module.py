@@ -36,9 +36,24 @@ def read(path: Path) -> Draft:
         checks.append({"title": "Doctests", "tests": path.name})
     for name in f"test_{path.name}", f"{path.stem}_test.py":
         if path.with_name(name).is_file():
-            builder.draft.starter[name] = read_file(path.parent, name)
-            checks.append({"title": name, "tests": name})
+            _add_test_file(builder.draft, path.with_name(name))
     return builder.finish()
+
+
+def _add_test_file(draft: Draft, path: Path) -> None:
+    """With hidden tests in it, students get the rest, and the whole is a hidden check."""
+    name, checks = path.name, draft.steps[-1].checks
+    text = read_text(path.parent, name)
+    visible = markers.without(text, "HIDDEN TESTS", str(path))
+    if visible == text:
+        draft.starter[name] = read_file(path.parent, name)
+        checks.append({"title": name, "tests": name})
+        return
+    if any(isinstance(node, Function) and node.name.startswith("test") for node in ast.walk(tree_of(visible))):
+        draft.starter[name] = visible.encode()
+        checks.append({"title": name, "tests": name, "points": 0})
+    draft.private[f"hidden_{name}"] = text.encode()
+    checks.append({"title": f"{name} (hidden)", "tests": f"private/hidden_{name}", "hidden": True})
 
 
 def _parted(text: str, place: str) -> tuple[str, list[tuple[str, str]]]:

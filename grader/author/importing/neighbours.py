@@ -70,8 +70,8 @@ class Neighbours:
             # The assignment itself holds the answers.
             if path.is_file() and not is_junk and is_new and not path.samefile(self.path):
                 content = read_file(folder, file)
-                if into is self.draft.starter and _has_solutions(file, content.decode(errors="replace")):
-                    self.draft.left_out.append(f"{file}, which the code uses, but which has solutions of its own.")
+                if into is self.draft.starter and _has_secrets(file, content.decode(errors="replace")):
+                    self.draft.left_out.append(f"{file}, which the code uses, but which has solutions or hidden tests.")
                     continue
                 into[file] = content
                 sources += [content] if file.endswith(".py") else []
@@ -86,8 +86,8 @@ def _is_text(content: bytes) -> bool:
     return content.decode(errors="replace").encode() == content
 
 
-def _has_solutions(file: str, text: str) -> bool:
-    is_marked = file.endswith((".py", ".ipynb")) and SOLUTION_MARK.search(text)
+def _has_secrets(file: str, text: str) -> bool:
+    is_marked = file.endswith((".py", ".ipynb")) and (SOLUTION_MARK.search(text) or "BEGIN HIDDEN TESTS" in text)
     return bool(is_marked or (file.endswith(".ipynb") and SOLUTION_CELL.search(text)))
 
 

@@ -141,6 +141,12 @@ def test_a_merge_keeps_the_students_encoding_line_ends_and_indentation():
     assert merge(b"def given(:\n", NEW.encode(), OLD.encode()) is None
 
 
+def test_an_update_renews_only_the_constants_that_were_left_as_given():
+    old = b"RATE = 2\nSIZE = 1\nA = 1; B = 1\n"
+    merged = merge(old.replace(b"SIZE = 1", b"SIZE = 7"), b"RATE = 3\nSIZE = 2\nA = 2; B = 2\n", old)
+    assert (merged.content, merged.renewed) == (b"RATE = 3\nSIZE = 7\nA = 1; B = 1\n", ["RATE"])
+
+
 def test_an_update_reaches_an_edited_notebook(tmp_path):
     def notebook(*cells):
         return json.dumps({"cells": [{"cell_type": "code", "source": cell, "outputs": [cell]} for cell in cells]})

@@ -16,7 +16,7 @@ _Scope = ast.Module | ast.ClassDef
 class Merged(NamedTuple):
     content: bytes
     added: list[str]
-    renewed: list[str]  # functions that the student had left as they were given
+    renewed: list[str]  # functions and constants that the student had left as they were given
 
 
 class _Splice(NamedTuple):
@@ -64,6 +64,15 @@ class _Source:
     def text(self, node: ast.stmt) -> list[str]:
         return [line.rstrip() for line in self.lines[self.start(node) : self.end(node)]]
 
+    def defines_one_name(self, node: ast.stmt) -> bool:
+        """A function, a class, or a constant that has its lines to itself."""
+        is_constant = isinstance(node, ast.Assign | ast.AnnAssign) and len(list(_bound(node))) == 1
+        return isinstance(node, _DEFINITIONS) or (is_constant and self.is_alone(node))
+
+    def is_alone(self, node: ast.stmt) -> bool:
+        after = self.lines[(node.end_lineno or 0) - 1].encode()[node.end_col_offset :].strip()
+        return node.col_offset == len(self.indent(node)) and not after.startswith(b";")
+
     def indent(self, node: ast.stmt) -> str:
         line = self.lines[node.lineno - 1]
         return line[: len(line) - len(line.lstrip(" \t"))]
@@ -100,9 +109,10 @@ class _Merge:
         known = present | _bound_in(old)
         missing: list[ast.stmt] = [n for n in new.body if isinstance(n, _DEFINITIONS) and n.name not in known]
         taken = list(missing)
-        for node in new.body:
-            if isinstance(node, _DEFINITIONS) and (mine := _definition(own, node.name)):
-                taken += self._merge_definition(own, new, mine, node, _definition(old, node.name), prefix)
+        for node in filter(self.new.defines_one_name, new.body):
+            name = next(_bound(node))
+            if mine := _definition(own, name):
+                taken += self._merge_definition(own, new, mine, node, _definition(old, name), prefix)
         if isinstance(new, ast.Module):
             missing += _needed_by(taken, new, present)
         for node in new.body:
@@ -121,7 +131,9 @@ class _Merge:
                 return []
             before = given if isinstance(given, ast.ClassDef) else ast.Module([], [])
             return self._merge_scope(mine, node, before, f"{name}.")
-        if given is None or not self.own.text(mine) == self.old.text(given) != self.new.text(node):
+        if given is None or not self.own.defines_one_name(mine):
+            return []
+        if not self.own.text(mine) == self.old.text(given) != self.new.text(node):
             return []
         lines = self._lines(own, new, node, self.new.start(node))
         self.splices.append(_Splice(self.own.start(mine), self.own.end(mine), lines))
@@ -203,7 +215,7 @@ def _header(scope: _Scope) -> list[ast.stmt]:
 def _definition(scope: _Scope, name: str) -> ast.stmt | None:
     """None too when the name is bound twice, as a property's is."""
     found = [node for node in scope.body if name in _bound(node)]
-    return found[0] if len(found) == 1 and isinstance(found[0], _DEFINITIONS) else None
+    return found[0] if len(found) == 1 else None
 
 
 def _bound_in(scope: _Scope) -> set[str]:

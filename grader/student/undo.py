@@ -7,6 +7,7 @@ from rich.text import Text
 
 from checks.observation import Files
 from grader.course.notebook import code_cells
+from grader.course.picking import notebook_name
 from grader.errors import LearnError
 from grader.student.confirm import confirm
 from grader.student.lesson_folder import started_folder
@@ -18,9 +19,12 @@ _LISTED = 15
 
 def reset(workspace: Workspace, name: str | None, yes: bool) -> None:
     work = started_folder(workspace, name)
-    if yes or confirm(f"Put the starter back in {workspace.shown(work.path)}? Your version is kept in the history."):
+    if yes or confirm(f"Put the starter of {work.lesson.id} back? Your version is kept in the history."):
         work.reset()
         say(f"{work.lesson.id} is back at its start. `learn history` has your earlier versions.")
+        for name in map(notebook_name, work.lesson.editable):
+            if name not in work.starter and (work.path / name).exists():
+                say(f"Your {name} is untouched, and is what gets checked. To start afresh, move it away.")
 
 
 def history(workspace: Workspace, name: str | None, restore: int | None, show: int | None, everything: bool) -> None:
@@ -36,7 +40,7 @@ def history(workspace: Workspace, name: str | None, restore: int | None, show: i
             print_source(file, content)
     elif restore:
         work.replace(versions[restore - 1].files(), "before-restore")
-        say(f"Version {restore} is back in {workspace.shown(work.path)}. What it replaced is in the history.")
+        say(f"Version {restore} of {work.lesson.id} is back. What it replaced is in the history.")
     elif not versions:
         say("There are no versions yet. Each check keeps one.")
     else:

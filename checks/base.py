@@ -64,6 +64,7 @@ class Trial(Struct, frozen=True, kw_only=True):
     line: int | None = None
     instead: str = ""  # when there is no answer, a digest of what came in its place
     is_blank: bool = False  # nothing that was printed looks like a try at the wanted line
+    has_extra_line: bool = False  # all that is wanted is printed, and more
 
     @property
     def difference(self) -> Difference | None:

@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import shutil
+import sys
 import textwrap
 
 import jsonschema
@@ -39,6 +40,8 @@ WEAK = {
     "Raise `trials`": (SOUND + "        trials: 1\n", SOLUTION, STARTER),
     "passes every check": (SOUND, "def f(x):\n    return 3 * x if x < 9 else 1\n", STARTER),
 }
+if sys.version_info >= (3, 12):
+    WEAK["x > 8"] = (SOUND, "def f(x):\n    return f'{3 * x + 1:.3f} {x > 7}'\n", STARTER)
 
 
 @pytest.mark.parametrize("told", WEAK | UNSOUND)

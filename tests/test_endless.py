@@ -53,7 +53,7 @@ SLOW = {
     "    while True:\n        print()",
     "an attribute": "class C:\n    def step(self):\n        self.n += 1\n        return self.n < 1_000_000\n"
     "c = C()\nc.n = 0\nwhile c.step():\n    c.n += 1",
-    "a count in a class": "class C:\n    n = 0\n    def __bool__(self):\n        C.n += 1\n        return C.n < 500_000\n"
+    "a shared count": "class C:\n    n = 0\n    def __bool__(self):\n        C.n += 1\n        return C.n < 500_000\n"
     "c = C()\nwhile c:\n    pass",
     "a private name": "class C:\n    def run(self):\n        __i = 0\n        while __i < 4_000_000:\n"
     "            __i += 1\nC().run()",

@@ -244,8 +244,25 @@ def test_students_with_the_same_code_never_read_each_others_comments(tmp_path, c
          "f = lambda a: a * 10**9 + 1", "", "rounded"),
         ({"value": "f([3, 4, 5])"}, "f = sum",
          "def f(xs):\n    t = 0\n    for i in range(len(xs) + 1):\n        t += xs[i]\n    return t", "+ 1", "fixed"),
+        ({"value": "f(a)", "given": {"a": "rng.integers(10**7, 10**8)"}}, "f = lambda a: a // 2",
+         "f = lambda a: a // 2 + 0.5", "too large by 0.5", "lost its decimals"),
     ],
 )  # fmt: skip
 def test_the_words_claim_nothing_false(tmp_path, check, right, wrong, says, never):
     (row,) = grade_all(tmp_path, course_with(tmp_path, [check], right), {"wrong": wrong}).values()
     assert row["status"] == "failed" and says in row["diagnosis"] and never not in row["diagnosis"], row["told"]
+
+
+def test_a_line_too_many_is_traced_to_its_cause(tmp_path):
+    start = "n = int(input())\nif n > 4:\n    print('Big:', n)\n"
+    right = f"{start}else:\n    print('Small:', n)\n"
+    answers = {
+        "also runs after the `if`": f"{start}print('Small:', n)\n",
+        "does harm": f"{right}    print('Small:', n)\n",
+        "also prints `None`": right.replace("print('Big:', n)", "print(print('Big:', n))"),
+    }
+    if sys.version_info >= (3, 12):
+        answers["`n + 1`"] = right.replace("'Big:', n", "f'Big: {n + 1}'")
+    course = course_with(tmp_path, [{"output": "work.py", "given": {"stdin": "str(rng.integers(10))"}}], right)
+    for words, row in grade_all(tmp_path, course, answers).items():
+        assert row["status"] == "failed" and words in row["diagnosis"], row["told"]

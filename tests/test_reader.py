@@ -47,7 +47,7 @@ FAULTS = [
     ("replace: 2 * x", "replace: 3 * x", 13, "is not in solution/work.py"),
     ("    say: It is not doubled.\n", "", 13, "`say` is missing"),
     ("    hints:", "\thints:", 5, "spaces, not tabs"),
-    (GOOD[GOOD.index("    checks") : GOOD.index("mistakes")], "", 3, "no checks"),
+    (GOOD[GOOD.index("    checks") : GOOD.index("mistakes")], "", 3, "no automatic check"),
     (GOOD, "", 1, "keys with values"),
     ("timeout: 5", "timeout: " + "[" * 9000, 2, "nested"),
     (

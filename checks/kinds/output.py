@@ -188,18 +188,20 @@ class _Screen:
             if self.counts[line.pattern]:
                 return line.pattern in patterns
             is_alike = line.form in forms or _heading(line) in headings or _is_part_of(line.text, words)
-            is_alike |= line.pattern in other_answers
+            is_alike |= line.pattern in other_answers or line.pattern == "None"
             return line.pattern in self.wanted.exact or (is_alike and line.typed is None)
 
         rival = next((line for line in reversed(self.lines) if line.pattern in extra and is_rival(line)), None)
         if rival is None:
             return None
         reason = f"The script also prints `{visible(rival.text, 80)}`, which does not belong with these inputs."
+        if rival.pattern == "None":
+            reason = "The script also prints `None`: it prints the result of a function that gives none back."
         if count := self.counts[rival.pattern]:
             too_many = counted(count + extra[rival.pattern], "line")
             reason = f"The script prints {too_many} of this kind, and it should print {count}."
         rows = ("yours", self._whole()), ("wanted", visible("\n".join(need.text for need in self.needed)))
-        return self._failed(rival.text, rows, reason)
+        return replace(self._failed(rival.text, rows, reason), has_extra_line=True)
 
     def _wrong_numbers(self, position: int) -> Trial:
         need = self.needed[position]

@@ -55,6 +55,8 @@ def _lines(lesson_id: str, audit: Audit) -> list[Text]:
         lines[0].append(" is broken" if audit.faults else " is weak")
     if audit.mutants:
         lines[0].append(f"  {audit.mistakes} mistakes, {audit.also_right} also right, {_mutants(audit)}")
+    elif not problems:
+        lines[0].append("  with no mutant to try")
     lines += [plain(f"\n{problem}") for problem in problems[:_FAULTS_SHOWN]]
     if len(problems) > _FAULTS_SHOWN:
         lines.append(plain(f"\n...and {len(problems) - _FAULTS_SHOWN} more."))

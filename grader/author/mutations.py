@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from msgspec import Struct
 
 from checks.source import parse
-from grader.edits.code import Code, called
+from grader.edits.code import Code, called, parts_of
 
 _OPERATORS: dict[type[ast.AST], list[type[ast.AST]]] = {
     ast.Add: [ast.Sub, ast.Mult], ast.Sub: [ast.Add], ast.Mult: [ast.Add, ast.Div], ast.Div: [ast.Mult],
@@ -53,10 +53,10 @@ def mutants_of(source: bytes, starter: bytes, harmless: tuple[str, ...]) -> Iter
 
 
 def _places(node: ast.AST, parent: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
-    if isinstance(node, ast.Raise | ast.Assert | ast.JoinedStr | ast.arg):
+    if isinstance(node, ast.Raise | ast.Assert | ast.arg):
         return
     yield node, parent
-    for child in ast.iter_child_nodes(node):
+    for child in parts_of(node):
         yield from _places(child, node)
 
 

@@ -113,7 +113,9 @@ class _Linker:
 
     def link(self, spec: Spec) -> Spec:
         if not any(step.automatic_checks for step in spec.steps):
-            raise self.fault(self.root.lines["steps"], "The lesson has no checks. Add `checks` to a step.")
+            raise self.fault(
+                self.root.lines["steps"], "The lesson has no automatic check. Add one to a step's `checks`."
+            )
         checks = [check for step in spec.steps for check in step.checks]
         self.require_in_solution(spec.harmless)
         self.require_library_names(spec.requires)

@@ -42,6 +42,8 @@ def explain_arithmetic(samples: list[Numbers]) -> str:
 
 
 def _holds(rule: Rule, samples: list[Numbers]) -> bool:
+    """It must also account for most of the error, since nearly any rule fits an error that is within the slack."""
+    error = unexplained = 0.0
     with suppress(ArithmeticError, ValueError, KeyError, IndexError):
         for sample in samples:
             for i, yours in enumerate(sample.yours[:_MOST_ENTRIES]):
@@ -50,7 +52,9 @@ def _holds(rule: Rule, samples: list[Numbers]) -> bool:
                 scale = 1 + min(abs(predicted / wanted), 10) if wanted else 2
                 if not Closeness(sample.slack * scale + 1e-9 * abs(wanted)).holds(yours, predicted):
                     return False
-        return True
+                if math.isfinite(yours - wanted):
+                    error, unexplained = error + abs(yours - wanted), unexplained + abs(yours - predicted)
+        return unexplained < error / 5
     return False
 
 

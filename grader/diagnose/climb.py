@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from itertools import chain
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from checks.base import Trial
 from checks.observation import Detail
@@ -137,7 +138,9 @@ class Climb:
         experiments = evidence.experiments
         edits = [edited_code(c.edit, c.scene, is_whole_file=experiments.follows_load) for c in candidates]
         samples = [evidence.samples[position] for position in positions]
-        return experiments.try_edits(evidence.program, edits, samples, evidence.steps_for_an_edit, detail)
+        tried = experiments.try_edits(evidence.program, edits, samples, evidence.steps_for_an_edit, detail)
+        before = [evidence.trials[position] for position in positions]
+        return [list(map(_unless_disguised, before, trials)) for trials in tried]
 
     def _edited(self, evidence: Evidence, candidate: Candidate) -> Program:
         return evidence.experiments.edited(evidence.program, candidate.scene.file, candidate.source())
@@ -179,6 +182,13 @@ def _can_be_mended(evidence: Evidence) -> bool:
     is_distinctive = any(len(repr(trial.wanted)) > 8 for trial in evidence.trials)
     has_enough = len(evidence.trials) >= _FEW_TRIALS or len(wanted) >= 3
     return has_enough or is_distinctive or bool(evidence.traced.seen.failure)
+
+
+def _unless_disguised(before: Trial, after: Trial) -> Trial:
+    """Garbling a line that is one too many has it overlooked, which mends nothing."""
+    if before.has_extra_line and after.seen.printed.count("\n") >= before.seen.printed.count("\n"):
+        return replace(after, passed=False)
+    return after
 
 
 def _has_more_support(candidate: Candidate, mends: list[int], evidence: Evidence) -> bool:

@@ -1,6 +1,7 @@
 """Source text beside its tree, and changes to it that leave all else as it was written."""
 
 import ast
+import sys
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from importlib.util import decode_source
@@ -19,6 +20,13 @@ def called(node: ast.AST) -> str:
     """The name of the function or method, for a call."""
     function = node.func if isinstance(node, ast.Call) else None
     return getattr(function, "id", None) or getattr(function, "attr", "")
+
+
+def parts_of(node: ast.AST) -> Iterable[ast.AST]:
+    """Those that can be edited. Of an f-string, they are what it fills in, which Python places rightly from 3.12."""
+    if not isinstance(node, ast.JoinedStr):
+        return ast.iter_child_nodes(node)
+    return [part.value for part in node.values if isinstance(part, ast.FormattedValue) and sys.version_info >= (3, 12)]
 
 
 def is_docstring(statement: ast.stmt) -> bool:
@@ -58,10 +66,8 @@ class Code:
         """Those of the statement itself, as they are written, without the blocks below it."""
         nodes: list[ast.AST] = [statement]
         for node in nodes:
-            for child in ast.iter_child_nodes(node):
-                if isinstance(child, ast.expr | ast.keyword | ast.comprehension) and not isinstance(
-                    node, ast.JoinedStr
-                ):
+            for child in parts_of(node):
+                if isinstance(child, ast.expr | ast.keyword | ast.comprehension):
                     self.parents[child] = node
                     nodes.append(child)
         return sorted((node for node in nodes if isinstance(node, ast.expr)), key=lambda n: (n.lineno, n.col_offset))

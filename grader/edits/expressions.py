@@ -261,6 +261,8 @@ def _other_names(node: ast.Name | ast.Attribute, scene: Scene, kind: str) -> Ite
 
 def _wrapped(node: ast.expr, parent: ast.AST, scene: Scene) -> Iterator[Edit]:
     """Something that is missing around the expression."""
+    if isinstance(parent, ast.Expr) and isinstance(node, ast.Call):
+        return  # Nothing uses its result.
     text, sort = scene.code.operand(node), scene.sort_of(node)
     is_result = isinstance(parent, ast.Return | ast.Assign | ast.AugAssign) and parent.value is node
     is_operand = isinstance(parent, ast.BinOp | ast.Call | ast.keyword) or is_result

@@ -114,6 +114,7 @@ KINDS = {
     "added to the old value": (3, "`{it}` builds on what `{subject}` held before, where it should start afresh."),
     "never reset": (3, "`{subject}` is set only once, before the loop, so a later turn starts with a stale value."),
     "missing break": (2, "The loop carries on after `{it}`, although its work is done by then."),
+    "missing else": (2, "`{it}` also runs after the `if` above has dealt with its case. Only one of the two should."),
     "inside the if": (3, "`{it}` is inside the `if`, so it is skipped when the test goes the other way."),
     "outside the if": (3, "`{it}` is outside the `if`, so it runs whatever the test says."),
     "wrong order of lines": (3, "`{it}` comes too late: `{subject}` has already run by then."),

@@ -107,11 +107,26 @@ def _moved(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
         for count in range(1, min(len(block) - position, 3) + 1):
             gone, moved = code.lifted(block[position : position + count])
             yield Edit(kind, node, (gone, code.insert_after(before.body[-1], moved)))
-    elif before and changed_names(node) | changed_names(before):
+    elif before and changed_names(node) | changed_names(before) and not _is_pause(before):
         yield Edit("wrong order of lines", node, (out, code.insert_before(before, text)), code.quote(before))
+    if isinstance(before, ast.If) and _may_go_on_without_else(before) and not isinstance(node, Function):
+        under_else = "else:\n " + text.replace("\n", "\n ")
+        yield Edit("missing else", node, (out, code.insert_after(before, under_else)))
     loop_below = next((line for line in block[position:] if isinstance(line, Loop)), None)
     if isinstance(node, ast.Assign) and loop_below:
         yield Edit("never reset", node, (code.insert_before(loop_below.body[0], text),), code.quote(node.targets[0]))
+
+
+def _is_pause(statement: ast.stmt) -> bool:
+    """It does no harm at the end, but moving it there is no teacher's advice."""
+    return isinstance(statement, ast.Expr) and called(statement.value) == "input"
+
+
+def _may_go_on_without_else(test: ast.If) -> bool:
+    match test.orelse:
+        case [ast.If() as further] if further.col_offset == test.col_offset:
+            return _may_go_on_without_else(further)
+    return not test.orelse and not isinstance(test.body[-1], _EXITS)
 
 
 def _completed(node: ast.stmt, scene: Scene) -> Iterator[Edit]:

@@ -75,7 +75,7 @@ class Experiments:
         self.is_hurried, self.seconds_left = False, SECONDS
         probes = (self.probe_for(sample, most_steps),)
         (seen,) = self._run(self.attempt.program, probes, (None,), most_steps, "replay", resumes_after)
-        return self._judge(sample, seen)
+        return self._judge(sample, seen, is_edited=False)
 
     def probe_for(self, sample: Sample, most_steps: int) -> CheckProbe:
         """One that runs the submission on this sample alone."""
@@ -95,7 +95,8 @@ class Experiments:
         groups = (list(neighbours) for _, neighbours in groupby(samples, key=lambda sample: id(sample.case)))
         probes = tuple(self._probe(program, group, most_steps) for group in groups)
         seen = iter(self._run(program, probes, tuple(edits), most_steps, detail))
-        return [[self._judge(sample, next(seen)) for sample in samples] for _ in edits]
+        is_own = program is self.attempt.program
+        return [[self._judge(one, next(seen), is_edited=bool(edit) or not is_own) for one in samples] for edit in edits]
 
     def _probe(self, program: Program, group: list[Sample], most_steps: int) -> CheckProbe:
         index, case = group[0].index, group[0].case
@@ -143,10 +144,11 @@ class Experiments:
         self.runs_left -= _cost(experiment, seen)
         return seen
 
-    def _judge(self, sample: Sample, seen: Observation) -> Trial:
+    def _judge(self, sample: Sample, seen: Observation, *, is_edited: bool) -> Trial:
         check = self.reference.lesson.checks[sample.index]
         assert isinstance(check, RunningCheck)
-        if seen.failure and seen.failure.survived and not self.attempt.failure:
+        is_new_crash = is_edited and not self.attempt.later_crash  # It may only have cut a wrong line off.
+        if seen.failure and seen.failure.survived and not self.attempt.failure and not is_new_crash:
             seen = replace(seen, failure=None)  # The crash is in a later part of the file, and is for later.
         try:
             trial = check.judge_alone(sample.case, sample.number, seen)

@@ -186,6 +186,8 @@ class _Linker:
             check = replace(check, digits=_EXACT_DIGITS)
         for keys, message in check.problems():
             key, _, inner = keys.partition(".")
+            if "never closed" in message and "{" in (getattr(node[key], "as_typed", None) or ""):
+                message += " Within `{}`, YAML ends it at a comma, so put it in quotes."
             raise self.fault(getattr(node[key], "lines", {}).get(inner, node.lines[key]), message)
         if isinstance(check, RunningCheck) and (imports := imports_for(check, self.solution)):
             return replace(check, setup=f"{imports}{check.setup}")

@@ -1,5 +1,7 @@
 """Recognising a program by its behaviour, as one of the lesson's mistakes."""
 
+from msgspec.structs import replace
+
 from grader.course.recording import Behaviour, RecordedFailure, recorded_run
 from grader.diagnose.absence import whereabouts
 from grader.diagnose.climb import Candidate, Climb
@@ -8,8 +10,8 @@ from grader.edits.kinds import CAUSES, OF_LAYOUT
 from grader.judge.attempt import Attempt, answers_in, easiest, try_check
 from grader.judge.program import Program
 from grader.judge.reference import Reference
-from grader.judge.results import judge
-from grader.judge.started import answers_like
+from grader.judge.results import results_of
+from grader.judge.started import answers_like, is_same_answer
 from grader.sandbox.sandbox import Sandbox
 
 
@@ -21,8 +23,12 @@ def behaviour_of(attempt: Attempt) -> Behaviour | None:
 
 
 def try_mistake(reference: Reference, number: int, index: int, sandbox: Sandbox) -> Attempt:
+    return try_check(_mistake(reference, number, sandbox), index)
+
+
+def _mistake(reference: Reference, number: int, sandbox: Sandbox) -> Program:
     files = reference.lesson.spec.mistakes[number].apply(reference.lesson.solution)
-    return try_check(Program(reference, files, sandbox, shares_worker_with=reference), index)
+    return Program(reference, files, sandbox, shares_worker_with=reference)
 
 
 def for_recording(attempt: Attempt) -> RecordedFailure | Behaviour | None:
@@ -40,6 +46,20 @@ def _mistake_behaviour(reference: Reference, number: int, index: int, sandbox: S
         else:
             known[number, index] = behaviour_of(try_mistake(reference, number, index, sandbox))
     return known[number, index]
+
+
+def _may_behave_like(attempt: Attempt, number: int) -> bool:
+    """Where each trial runs the whole file, the first rules out most mistakes in a fraction of the time."""
+    reference, index, probe = attempt.reference, attempt.index, attempt.case.probe
+    is_slow = probe and attempt.check.is_searched and len(probe.trials) > 2 and attempt.program.loads_each_trial(probe)
+    if not probe or not is_slow or reference.recorded_mistakes or attempt.trials[0].passed:
+        return True
+    known = reference.observed.openings
+    if (number, index) not in known:
+        program = _mistake(reference, number, attempt.program.sandbox)
+        first = Attempt(program, index, program.observe(index, replace(probe, trials=probe.trials[:1])))
+        known[number, index] = first.answers[0]
+    return is_same_answer(attempt.answers[0], known[number, index], attempt.trials[0])
 
 
 def _replayed(reference: Reference, recorded: RecordedFailure | Behaviour | None, index: int) -> Behaviour | None:
@@ -69,7 +89,7 @@ def known_mistake(attempt: Attempt, others: list[Attempt]) -> int | None:
     cleared = [other for other in others if other.passed and step_of[other.index] <= step_of[attempt.index]]
     best, most_support = None, -1
     for number in range(len(reference.says)):
-        if all(agrees(number, on) for on in (attempt, *cleared)):
+        if _may_behave_like(attempt, number) and all(agrees(number, on) for on in (attempt, *cleared)):
             support = sum(agrees(number, other) for other in others)
             if support > most_support:
                 best, most_support = number, support
@@ -89,8 +109,7 @@ def fits(number: int, evidence: Evidence, slip: Candidate | None) -> bool:
 
 def cause_of_mistake(reference: Reference, number: int, sandbox: Sandbox) -> str:
     if number not in reference.observed.causes:
-        files = reference.lesson.spec.mistakes[number].apply(reference.lesson.solution)
-        results, slip = judge(reference, files, sandbox, shares_worker_with=reference), None
+        results, slip = results_of(_mistake(reference, number, sandbox)), None
         if attempt := results.focus():
             peers = results.peers_of(attempt)
             if evidence := gather(attempt, peers):

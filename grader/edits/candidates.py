@@ -95,12 +95,16 @@ def edited_code(edit: Edit, scene: Scene, *, is_whole_file: bool) -> EditedCode:
         if all(start <= change[0] <= end for change in edit.changes):
             source = above + code.changed(edit.changes, start, end)
             return EditedCode(scene.file, source, name, _changed_expression(edit, code, len(above) - start))
-    return EditedCode(scene.file, code.changed(edit.changes))
+    return EditedCode(scene.file, code.changed(edit.changes), "", _changed_expression(edit, code, 0))
 
 
 def _changed_expression(edit: Edit, code: Code, shift: int) -> tuple[int, int, str] | None:
     """The whole expression that holds all the changes, if it is read and stays on one line."""
-    *_, whole = None, *(node for node in (edit.node, *code.around(edit.node)) if isinstance(node, ast.expr))
+    around = [node for node in (edit.node, *code.around(edit.node)) if isinstance(node, ast.expr)]
+    if around and isinstance(statement := code.parents[around[-1]], ast.Expr):
+        # A call for its effect keeps its form, by which a pause or a change to a variable is known.
+        around = [node for node in around[:-1] if getattr(statement.value, "func", None) not in around]
+    *_, whole = None, *(node for node in around if not isinstance(node, ast.Starred))
     if whole is None or isinstance(getattr(whole, "ctx", None), ast.Store | ast.Del):
         return None
     (start, end), before = code.span(whole), code.text(whole)

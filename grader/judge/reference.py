@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from checks.base import Case, Check, RunningCheck
 from checks.kinds.output import with_other_answers
-from checks.values import size
+from checks.values import Value, size
 from grader import limits
 from grader.course import recording
 from grader.course.model import Lesson
@@ -28,6 +28,7 @@ class Observed(Struct):
     tasks: dict[int, tuple[Task, ...]] = {}
     starter: dict[int, Behaviour | None] = {}
     mistakes: dict[tuple[int, int], Behaviour | None] = {}  # by mistake and check
+    openings: dict[tuple[int, int], Value] = {}  # the same, for the first trial's answer alone
     causes: dict[int, str] = {}  # by mistake: the kind of slip that it is, if it is one
     small_cases: dict[int, Case | None] = {}
 

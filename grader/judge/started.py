@@ -2,9 +2,11 @@
 
 import ast
 
+from checks.base import Trial
 from checks.compare import same
 from checks.kinds.own_tests import OwnTestsCheck
 from checks.source import Function, changed_names, functions, mentions, same_code, tree_of
+from checks.values import Value
 from grader.course.recording import Behaviour, Task
 from grader.judge.attempt import Attempt, try_check
 from grader.judge.program import Program
@@ -60,9 +62,11 @@ def answers_like(attempt: Attempt, other: Behaviour | None) -> bool:
     if other is None or len(other.answers) != len(attempt.answers):
         return False
     triples = zip(attempt.answers, other.answers, attempt.trials, strict=True)
-    return all(
-        own == theirs or same(own, theirs, trial.closeness.for_wrong_answers()) for own, theirs, trial in triples
-    )
+    return all(is_same_answer(*triple) for triple in triples)
+
+
+def is_same_answer(own: Value, theirs: Value, trial: Trial) -> bool:
+    return own == theirs or same(own, theirs, trial.closeness.for_wrong_answers())
 
 
 def _starter_behaviour(attempt: Attempt) -> Behaviour | None:

@@ -27,13 +27,14 @@ from grader.terminal.passed import print_pass
 def check(workspace: Workspace, name: str | None, path: Path | None, as_json: bool) -> int:
     """Returns the exit status."""
     lesson_id, place = find_work(workspace, name, path)
-    if place is None:
-        return _check_in_workspace(workspace, lesson_id, as_json)
-    lesson = read_lesson(workspace.course.folder / lesson_id)
-    return _grade(lesson, partial(from_path, lesson, place), as_json)
+    with Sandbox([workspace.course.folder]) as sandbox:  # It builds its walls while the lesson is read.
+        if place is None:
+            return _check_in_workspace(workspace, lesson_id, sandbox, as_json)
+        lesson = read_lesson(workspace.course.folder / lesson_id)
+        return _grade(lesson, partial(from_path, lesson, place), sandbox, as_json)
 
 
-def _check_in_workspace(workspace: Workspace, lesson_id: str, as_json: bool) -> int:
+def _check_in_workspace(workspace: Workspace, lesson_id: str, sandbox: Sandbox, as_json: bool) -> int:
     from grader.student.lesson_folder import started_folder
 
     work = started_folder(workspace, lesson_id)
@@ -54,7 +55,7 @@ def _check_in_workspace(workspace: Workspace, lesson_id: str, as_json: bool) -> 
         following = workspace.next_to_do()
         return f"Next: `learn run {following}`." if following else "You have finished the course."
 
-    status = _grade(work.lesson, work.hand_in, as_json, note_progress)
+    status = _grade(work.lesson, work.hand_in, sandbox, as_json, note_progress)
     if status == 1:
         _print_notes(work.review_tick())
     is_at_a_terminal = not as_json and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()
@@ -85,31 +86,31 @@ def _load_meanwhile(module: str) -> None:
 def _grade(
     lesson: Lesson,
     hand_in: Callable[[], Submission],
+    sandbox: Sandbox,
     as_json: bool,
     advise: Callable[[Report], str] = lambda _: "",
 ) -> int:
     load_the_printer = None if as_json else partial(_load_meanwhile, "grader.terminal.report")
-    with Sandbox([lesson.folder.parent]) as sandbox:
-        if any(isinstance(check, OpenEnded) and check.names_numpy() for check in lesson.checks):
-            _load_meanwhile("numpy")
-        try:
-            report = grade(lesson, hand_in(), sandbox=sandbox, on_failure=load_the_printer)
-        except Unusable as problem:
-            report = nothing_to_grade(lesson, str(problem))
-        sandbox.dismiss()
-        advice = advise(report)
-        if as_json:
-            import json
+    if any(isinstance(check, OpenEnded) and check.names_numpy() for check in lesson.checks):
+        _load_meanwhile("numpy")
+    try:
+        report = grade(lesson, hand_in(), sandbox=sandbox, on_failure=load_the_printer)
+    except Unusable as problem:
+        report = nothing_to_grade(lesson, str(problem))
+    sandbox.dismiss()
+    advice = advise(report)
+    if as_json:
+        import json
 
-            click.echo(json.dumps(report.as_json(), indent=1))
-        elif report.feedback is None:
-            print_pass(lesson, report, advice)
-        else:
-            from grader.terminal.report import print_failure
+        click.echo(json.dumps(report.as_json(), indent=1))
+    elif report.feedback is None:
+        print_pass(lesson, report, advice)
+    else:
+        from grader.terminal.report import print_failure
 
-            print_failure(lesson, report, report.feedback, advice)
-        for note in () if as_json else (*report.notes, *_left_to_a_person(lesson)):
-            click.echo(typable(visible(f"  {note}")))
+        print_failure(lesson, report, report.feedback, advice)
+    for note in () if as_json else (*report.notes, *_left_to_a_person(lesson)):
+        click.echo(typable(visible(f"  {note}")))
     if report.feedback and report.feedback.obstacle == "lesson":
         return 2
     return 0 if report.passed else 1

@@ -52,8 +52,8 @@ class Loader:
         """As `python file` does."""
         self.start_afresh(file, is_script=True)
         module = sys.modules["__main__"] = ModuleType("__main__")
-        vars(module).update(__file__=self._path(file), __cached__=None, __builtins__=sys.modules["builtins"])
-        vars(module)["__loader__"] = machinery.SourceFileLoader("__main__", self._path(file))
+        vars(module).update(__file__=self.path_of(file), __cached__=None, __builtins__=sys.modules["builtins"])
+        vars(module)["__loader__"] = machinery.SourceFileLoader("__main__", self.path_of(file))
         self.run_source(file, module)
 
     def load(self, file: str) -> None:
@@ -64,7 +64,7 @@ class Loader:
         if all(word.isidentifier() for word in (*folders, stem)) and file.endswith(".py"):
             import_module(name)
         if file not in self.modules:  # No import statement could name it, or one would find a library instead.
-            path = self._path(file)
+            path = self.path_of(file)
             spec = machinery.ModuleSpec(stem, machinery.SourceFileLoader(stem, path), origin=path)
             spec.has_location = True
             module = util.module_from_spec(spec)
@@ -80,7 +80,7 @@ class Loader:
 
     def start_afresh(self, file: str, *, is_script: bool) -> None:
         self.forget()
-        beside = os.path.dirname(self._path(file))
+        beside = os.path.dirname(self.path_of(file))
         if beside == self.folder:
             sys.path.insert(0, self.folder)
         else:
@@ -88,7 +88,7 @@ class Loader:
             sys.path.append(beside)
         sys.argv = [file, *self.args]
 
-    def _path(self, file: str) -> str:
+    def path_of(self, file: str) -> str:
         return os.path.join(self.folder, *file.split("/"))
 
     def run_source(self, file: str, module: ModuleType) -> None:

@@ -28,7 +28,7 @@ from grader.worker.swapping import HOOK, Swapper
 
 
 @lru_cache(maxsize=64)
-def _compiled(source: bytes | ast.Module, path: str, rounding: int) -> CodeType:
+def compiled_source(source: bytes | ast.Module, path: str, rounding: int) -> CodeType:
     """The compiler works out arithmetic on constants, so its result depends on the rounding."""
     return compile(source, path, "exec", dont_inherit=True)
 
@@ -43,6 +43,7 @@ class LoadedProgram:
         self.skipped: tuple[Failure, ...] = ()
         self.probe: FileProbe | None = None
         self.swapper: Swapper | None = None
+        self.swappers: dict[bytes, Swapper] = {}  # for this probe, by source
         self.swaps: Inputs = {}
         self.forgives_prompts = self.has_run = False
         self.notebooks: list[NotebookRun] = []
@@ -87,7 +88,7 @@ class LoadedProgram:
         self.scratch.add({name: text.encode() for name, text in trial.files.items()})
         self.loader.args, self.exit_code = trial.args, None
         if probe is not self.probe:
-            self.probe, self.swapper = probe, None
+            self.probe, self.swapper, self.swappers = probe, None, {}
         self.swaps, self.forgives_prompts, self.notebooks = trial.swaps, forgives_prompts, []
         try:
             (self.loader.run if as_script else self.loader.load)(probe.file)
@@ -140,7 +141,9 @@ class LoadedProgram:
             source = self.edit.source.encode()
         code: bytes | ast.Module = source
         if self.probe and self.probe.watched and file == self.probe.file:
-            self.swapper = self.swapper or Swapper(source, path, self.probe.watched, self.probe.swap_at)
+            if source not in self.swappers:
+                self.swappers[source] = Swapper(source, path, self.probe.watched, self.probe.swap_at)
+            self.swapper = self.swappers[source]
             self.swapper.swaps, namespace[HOOK], code = self.swaps, self.swapper, self.swapper.tree
         if cells.is_notebook(source):
             shell = Shell(namespace, self.obstacles)
@@ -150,7 +153,7 @@ class LoadedProgram:
             self.announce(None)
             return
         try:
-            exec(_compiled(code, path, self.probe.rounding if self.probe else 0), namespace)
+            exec(compiled_source(code, path, self.probe.rounding if self.probe else 0), namespace)
         except Exception as error:
             # A file whose functions are checked gets no typing and no arguments. What it defines later still counts.
             line = _line_in(error, namespace)

@@ -1,5 +1,6 @@
 """Many short runs of a program, as it is or with an edit, each cut off once it goes on too long."""
 
+import builtins
 import marshal
 import signal
 import sys
@@ -18,7 +19,7 @@ from grader import limits
 from grader.worker.clocks import sleeps
 from grader.worker.execute import Executor
 from grader.worker.tracing.recorder import Recorder
-from grader.worker.tracing.switching import SWITCH, compile_edits
+from grader.worker.tracing.switching import SWITCH, Compiled, compile_edits
 from grader.worker.tracing.tracer import CutShort, Follow, Tracer
 from grader.worker.walls.contain import LessMemory
 
@@ -38,9 +39,11 @@ def carry_out(experiment: Experiment, executor: Executor) -> Iterator[Observatio
     try:
         with _line_events(experiment, runner.own_file) as runner.follow:
             for edit in experiment.edits:
+                vars(builtins)[SWITCH] = runner.numbers[edit] if edit else None
                 executor.program.purpose = "edit" if edit else "evidence"
                 yield from runner.observe(edit)
     finally:
+        vars(builtins).pop(SWITCH, None)
         executor.program.edit, executor.program.purpose, executor.run_check = None, "verdict", exec
 
 
@@ -58,7 +61,7 @@ class _Runner:
         self.experiment, self.executor, self.program = experiment, executor, executor.program
         self.own_file = cache(self._followed_file)
         self.compiled = [marshal.loads(code) for code in experiment.codes if code]
-        self.numbers = {edit: number for number, edit in enumerate(experiment.edits) if edit and edit.function}
+        self.numbers = {edit: number for number, edit in enumerate(experiment.edits) if edit}
         if None in experiment.edits:
             self.program.open_file = ""  # The program as it is gets a fresh load. Edits share one.
         is_replay = experiment.detail == "replay"
@@ -75,8 +78,8 @@ class _Runner:
                 signal.signal(signal.SIGALRM, self._cut_if_asleep)
 
     @cached_property
-    def edited(self) -> dict[EditedCode, CodeType]:
-        return compile_edits(self.numbers, lambda file: self.program.namespace(file)["__file__"])
+    def edited(self) -> dict[EditedCode, Compiled]:
+        return compile_edits(self.numbers, self.program.loader.path_of)
 
     def _followed_file(self, path: str) -> str | None:
         file = self.program.own_file(path)
@@ -86,11 +89,12 @@ class _Runner:
         probes, executor = self.experiment.probes, self.executor
         calls = [probe for probe in probes if isinstance(probe, Evaluate)]
         if self.experiment.follows_load or not calls or (edit and not edit.function):
-            self.program.edit, executor.run_check = edit, exec
+            shared = self.edited.get(edit) if edit else None
+            self.program.edit = replace(edit, source=shared.source) if edit and shared else edit
+            executor.run_check = exec
             for probe, code in zip(probes, self.experiment.codes, strict=True):
                 executor.open_notebook = None
-                # A new probe, so that its swaps are placed anew.
-                observations = executor.each_trial(replace(probe), code)
+                observations = executor.each_trial(probe, code)
                 yield from (self._limited(partial(self._traced, next, observations)) for _ in probe.trials)
             executor.open_notebook = None
             return
@@ -148,7 +152,7 @@ class _Runner:
             return
         try:
             namespace = self.program.namespace(edit.file)
-            code = self.edited[edit]
+            code = self.edited[edit].code
             function: Any = None
             for name in edit.function.split("."):
                 function = (vars(function) if function else namespace)[name]
@@ -158,12 +162,10 @@ class _Runner:
         except Exception:
             yield False
             return
-        function.__globals__[SWITCH] = self.numbers[edit]
         try:
             yield True
         finally:
             function.__code__ = original
-            function.__globals__.pop(SWITCH, None)
 
 
 def _code_of(name: str, outer: CodeType) -> CodeType:

@@ -26,6 +26,12 @@ def is_same_name(name: str, other: str) -> bool:
     return not set(_spellings(name)).isdisjoint(_spellings(other))
 
 
+def is_partly_in(name: str, other: str) -> bool:
+    """Whether a word of the name is in the other, whose words may be run together."""
+    words = folded_words(other)
+    return any(own == word or (len(own) > 2 and own in word) for own in folded_words(name) for word in words)
+
+
 def _words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", without_accents(name.casefold().replace("'", "").replace("’", "")))
 

@@ -23,14 +23,14 @@ from grader.classroom.results.record import ClassRecord, is_outdated, join, save
 from grader.classroom.results.result import Origin, StudentResult, max_score, missing, unscored
 from grader.classroom.results.settled import NO_TIME, NOT_ON_THE_ROSTER, ONLY_A_FLAG, TWICE, settle
 from grader.classroom.results.table import Table
-from grader.classroom.roster import absent_students, can_tell_who_is_absent
+from grader.classroom.roster import absent_students, perhaps_present
 from grader.classroom.student import Person
 from grader.course.model import Lesson
 from grader.grading import nothing_to_grade
 from grader.storage import write_atomically
 
 _ABSENT = "Nothing was handed in."
-_PERHAPS_ABSENT = "No work has this name, but most is under names that are not on the roster, such as those of teams."
+_PERHAPS_ABSENT = "No work has this name, but theirs may be under a team's name, or one that is not on the roster."
 _HEADINGS = {
     NO_TIME: "The source has no time for these, so --due does not apply",
     ONLY_A_FLAG: "Marked late, but with no time, so not penalised. Decide in adjustments.csv",
@@ -75,6 +75,10 @@ class Output:
         ]
         self._add_canvas()
         self._add_moodle(sheet)
+        if any(file is not grades for file in self.files):
+            self.notes["Absent, so not for import until adjustments.csv gives a score, which may be 0"] = [
+                result.student.name for result in self.results if result.is_absent and result.score is not None
+            ]
 
     def write(self, run: folder.Run, origin: Origin, unchanged: int) -> None:
         out = self.out
@@ -119,10 +123,11 @@ class Output:
         present = [result for result in results if result.student.layout != "roster"]
         report = nothing_to_grade(self.lesson, _ABSENT)
         students = [result.student for result in present]
-        absent, is_sure = absent_students(students, roster), can_tell_who_is_absent(students)
-        self.notes["On the roster, and handed in nothing"] = [student.name for student in absent if is_sure]
+        absent = absent_students(students, roster)
+        unsure = set(perhaps_present(absent, students))
+        self.notes["On the roster, and handed in nothing"] = [one.name for one in absent if one not in unsure]
         for student in absent:
-            if is_sure:
+            if student not in unsure:
                 result = missing(self.lesson, student, origin, report, _ABSENT)
             else:
                 result = unscored(self.lesson, student, origin, "ambiguous", _PERHAPS_ABSENT)

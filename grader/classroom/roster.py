@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.classroom.intake.listing import one_line
-from grader.classroom.names import Directory, folded_words, is_same_name
+from grader.classroom.names import Directory, folded_words, is_partly_in, is_same_name
 from grader.classroom.spreadsheet import read_sheet
 from grader.classroom.student import Person, Student
 from grader.errors import LearnError
@@ -58,15 +58,18 @@ def absent_students(students: Sequence[Student], people: Sequence[Person]) -> li
     return [Student("roster", person.key, person.name, person=person) for person in people if person.key not in present]
 
 
-def can_tell_who_is_absent(students: Sequence[Student]) -> bool:
-    """Not if most work is under names that are nobody's, as a team's or an anonymous download's are."""
+def perhaps_present(absent: Sequence[Student], students: Sequence[Student]) -> list[Student]:
+    """Those of the absent whose work may be here under another name, such as a team's or a fuller one."""
+    strangers = [student for student in students if not student.person]
+    if 2 * len(strangers) > len(students) or any(map(_is_a_canvas_group, students)):
+        return list(absent)
+    return [one for one in absent if any(is_partly_in(one.name, stranger.name) for stranger in strangers)]
 
-    def is_a_persons(student: Student) -> bool:
-        # Canvas gives a group's work the group's name, and the id of one member.
-        person = student.person
-        return person is not None and (student.layout != "Canvas" or is_same_name(student.name, person.name))
 
-    return 2 * sum(map(is_a_persons, students)) >= len(students)
+def _is_a_canvas_group(student: Student) -> bool:
+    """Canvas gives a group's work the group's name, and the id of one member."""
+    person = student.person
+    return student.layout == "Canvas" and person is not None and not is_same_name(student.name, person.name)
 
 
 class Roster:

@@ -6,14 +6,15 @@ from datetime import datetime
 
 import pytest
 from batches import notebook
-from classes import LESSON, RIGHT, SQUARES, columns, doubling_course, feedback, grade, said
+from classes import LESSON, RIGHT, SQUARES, columns, doubling_course, feedback, grade, said, table
 from support import ROOT, learn, write
 
 from grader.classroom.results.adjustments import read_adjustments
 from grader.classroom.results.record import join
 from grader.classroom.results.result import ManualPart, Origin, StudentResult
+from grader.classroom.roster import absent_students, perhaps_present
 from grader.classroom.spreadsheet import number_in
-from grader.classroom.student import Student
+from grader.classroom.student import Person, Student
 from grader.errors import LearnError
 
 WRITTEN = LESSON.replace("mistakes:", "      - {manual: Why it doubles, title: Essay, points: 2}\nmistakes:")
@@ -39,6 +40,10 @@ REFUSED = {
 
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def imported(path):
+    return {row[1]: row[3] for row in table(path)[1:]}
 
 
 def test_decisions_reach_grades_and_feedback_however_the_file_was_saved(tmp_path):
@@ -96,18 +101,35 @@ def test_the_roster_shows_who_is_absent_and_joins_sources(tmp_path):
         ("C, Student", "s3", "0", "missing"),
         ("guest", "99", "3", "passed"),
     ]
-    imported = (tmp_path / "out/canvas.csv").read_text()
-    assert all(f",{id},,{score}" in imported for id, score in [(11, 3), (12, 3), (13, 0)])
+    assert imported(tmp_path / "out/canvas.csv") == {"11": "3", "12": "3", "99": "3"}
+    assert "which may be 0: B, Student, C, Student" in told
+
+    def zero_in_the_gradebooks_file(*options):
+        assert learn("gradebook", "out", "--out", "t.csv", "--canvas", "c.csv", *options, cwd=tmp_path).returncode == 0
+        return imported(tmp_path / "c.csv").get("13")
+
+    assert (zero_in_the_gradebooks_file(), zero_in_the_gradebooks_file("--canvas-zeros")) == (None, "0")
+    write(tmp_path, {"out/adjustments.csv": "student,score\ns3,0\n"})
+    assert zero_in_the_gradebooks_file() == "0"
 
 
 def test_a_teammate_is_not_taken_for_absent(tmp_path):
-    write(tmp_path, {"roster.csv": 'Student,ID,Section\n"A, Student",11,x\n"B, Student",12,x\n'})
-    grade(tmp_path, write(tmp_path / "class", {"redteam_11_901_work.py": RIGHT}), "--roster", "roster.csv")
+    write(tmp_path, {"roster.csv": 'Student,ID,Section\n"A, Student",11,x\n"B, Student",12,x\nSolo,13,x\n'})
+    files = {"redteam_11_901_work.py": RIGHT, "solo_13_902_work.py": RIGHT}
+    grade(tmp_path, write(tmp_path / "class", files), "--roster", "roster.csv")
     assert sorted(columns(tmp_path, "student", "score", "status")) == [
         ("A, Student", "3", "passed"),
         ("B, Student", "", "ambiguous"),
+        ("Solo", "3", "passed"),
     ]
     assert ",12," not in (tmp_path / "out/canvas.csv").read_text()
+
+
+@pytest.mark.parametrize("stranger", ["Robert Lee", "leerobert"])
+def test_nor_is_someone_whose_name_is_partly_that_of_unmatched_work(stranger):
+    students = [Student("plain", "a", "Ann Ames", person=Person("Ann Ames")), Student("plain", "b", stranger)]
+    absent = absent_students(students, [Person("Lee, Bob"), Person("Doe, Cy")])
+    assert [one.name for one in perhaps_present(absent, students)] == ["Lee, Bob"]
 
 
 def test_of_two_submissions_a_decision_reaches_both_and_canvas_gets_the_higher(tmp_path):

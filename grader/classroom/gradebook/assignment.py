@@ -28,6 +28,7 @@ class Grade(Struct, frozen=True, gc=False):
     max_score: float
     mistake: tuple[str, str] | None  # its kind and its title, where it was explained
     for_canvas: str  # empty without a score, and unless Canvas's file was asked for
+    is_absent: bool = False  # so that its 0 goes to Canvas only on request
 
 
 class Assignment(Struct, frozen=True):
@@ -86,12 +87,12 @@ def _read(name: str, path: Path, for_canvas: bool) -> Assignment:
         path / folder.GRADES, lambda done: grades_table([r for r in settled if r.student.key not in done], ())
     )
     results = [with_typed_score(r, typed.cells.get(r.student.key, {})) for r in settled] if typed.cells else settled
-    title, cells = "", [""] * len(results)
+    title, cells = "", [("", False)] * len(results)
     if for_canvas:
         title, cells = _canvas_column(path, results, record.canvas_assignment or name, record.canvas_points)
     grades = [
-        Grade(result.student, result.score, result.max_score, _explained_mistake(result), cell)
-        for result, cell in zip(results, cells, strict=True)
+        Grade(result.student, result.score, result.max_score, _explained_mistake(result), cell, is_absent)
+        for result, (cell, is_absent) in zip(results, cells, strict=True)
     ]
     usual = Counter(result.max_score for result in results).most_common(1)
     added = [row.get("student", "") or "a row with no name" for row in typed.added_rows]
@@ -101,14 +102,21 @@ def _read(name: str, path: Path, for_canvas: bool) -> Assignment:
 
 def _canvas_column(
     path: Path, results: Sequence[StudentResult], title: str, points: float | None
-) -> tuple[str, list[str]]:
-    """What was typed into the folder's own import file comes first, or importing ours would undo it."""
+) -> tuple[str, list[tuple[str, bool]]]:
+    """The title, and each result's cell with whether it stands for an absence.
+
+    What was typed into the folder's own import file comes first, or importing ours would undo it.
+    """
     typed = read_typed(
         path / folder.CANVAS,
         lambda done: canvas_table([r for r in results if canvas_id(r.student) not in done], title, points),
     )
     by_hand = {id: cells["score"].strip() for id, cells in typed.cells.items() if "score" in cells}
-    cells = [by_hand.get(canvas_id(result.student), canvas_cell(result, points)) for result in results]
+    ids = [canvas_id(result.student) for result in results]
+    cells = [
+        (by_hand.get(id, canvas_cell(result, points)), result.is_absent and id not in by_hand)
+        for id, result in zip(ids, results, strict=True)
+    ]
     return typed.labels.get("score", title), cells
 
 

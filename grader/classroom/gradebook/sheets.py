@@ -48,7 +48,7 @@ def canvas_rows(
             unknown.append(member.name)
         elif not all(cells):
             pending.append(member.name)
-        elif not zeros and not all(member.grades):
+        elif not zeros and not all(grade and not grade.is_absent for grade in member.grades):
             absent.append(member.name)
         else:
             rows.append([inert(member.name), inert(member.canvas_id), "", *cells])

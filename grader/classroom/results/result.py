@@ -71,6 +71,11 @@ class StudentResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def code_folder(self) -> str:
         return self.feedback_file.removesuffix(".txt")
 
+    @property
+    def is_absent(self) -> bool:
+        """Only the roster has them, and nobody gave a score. They may be excused, so an LMS is not sent their 0."""
+        return self.student.layout == "roster" and not self.score and SET_BY_HAND not in self.remarks
+
     def scaled(self, points: float) -> float | None:
         """The score out of `points`. Only a score that was typed in can exceed them."""
         if self.score is None or not self.max_score:

@@ -25,10 +25,10 @@ def canvas_cell(result: StudentResult, points: float | None) -> str:
 
 
 def canvas_table(results: Sequence[StudentResult], assignment: str, points: float | None) -> Table:
-    """Canvas takes a blank as an order to erase a grade, so students without a score are left out."""
+    """Canvas takes a blank as an order to erase a grade, so the absent and those without a score are left out."""
     best: dict[str, StudentResult] = {}  # Of one person's two, the higher counts, as in the gradebook.
     for result in results:
-        if result.score is not None and (id := canvas_id(result.student)):
+        if result.score is not None and not result.is_absent and (id := canvas_id(result.student)):
             best[id] = max(best.get(id, result), result, key=lambda own: own.score or 0)
     rows = {
         id: {"student": inert(r.student.shown_name), "id": inert(id), "section": "", "score": canvas_cell(r, points)}

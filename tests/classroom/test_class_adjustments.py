@@ -154,14 +154,21 @@ def test_labels_that_are_equal_only_as_numbers_are_different_checks(tmp_path):
         marks("student,1.1,1.1\na,,2\n", "1.1", "1.10")
 
 
-def test_a_time_is_kept_only_for_the_work_that_it_was_given_with():
-    def result(code, submitted=None):
-        student = Student("Moodle", "1 a", "a", "1", submitted=submitted)
-        return StudentResult(student=student, origin=Origin("a.zip", 1, ""), status="failed", max_score=3, code=code)
+def handed_in(code, day=None, source="a.zip", status="failed", essay=""):
+    student = Student("Moodle", "1 a", "a", "1", submitted=day and datetime(2027, 1, day))
+    work = {"code": {"work.py": code}, "written": {"Essay": essay}}
+    return StudentResult(student=student, origin=Origin(source, 1, ""), status=status, max_score=3, **work)
 
-    first = result({"work.py": "1"}, datetime(2027, 1, 1))
-    times = [join([first], [result({"work.py": code})])[0][0].student.submitted for code in "12"]
-    assert times == [datetime(2027, 1, 1), None]
+
+def day_after(old, new):
+    submitted = join([old], [new])[0][0].student.submitted
+    return submitted and submitted.day
+
+
+def test_a_time_is_kept_only_for_the_work_that_it_was_given_with():
+    first = handed_in("1", day=5)
+    for source in "a.zip", "a (1).zip":
+        assert [day_after(first, handed_in(code, source=source)) for code in "12"] == [5, None]
 
 
 def test_lateness_is_never_guessed(tmp_path):

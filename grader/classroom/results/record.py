@@ -80,8 +80,9 @@ def join(
 
 def _in_place_of(old: StudentResult, new: StudentResult) -> StudentResult:
     student = replace(new.student, email=new.student.email or old.student.email)
-    is_same_source, is_same_work = new.origin.source == old.origin.source, old.code in ({}, new.code)
-    if student.submitted is None and is_same_source and is_same_work:  # Moodle's, without its worksheet
+    is_same_source = new.origin.source == old.origin.source
+    is_same_work = old.code == new.code or (is_same_source and not old.code)
+    if student.submitted is None and is_same_work:  # Moodle's, without its worksheet
         student = replace(student, submitted=old.student.submitted)
     replaced = old.replaced if is_same_source or old.code == new.code else (*old.replaced, _mark(old))
     return replace(new, student=student, feedback_file=old.feedback_file, replaced=replaced)

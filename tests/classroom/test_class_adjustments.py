@@ -171,6 +171,13 @@ def test_a_time_is_kept_only_for_the_work_that_it_was_given_with():
         assert [day_after(first, handed_in(code, source=source)) for code in "12"] == [5, None]
 
 
+def test_the_same_work_has_the_earliest_time_that_a_worksheet_gave_it():
+    first = handed_in("1", day=5)
+    later = handed_in("1", day=9), handed_in("1", day=2), handed_in("2", day=9), handed_in("1", day=9, essay="More")
+    assert [day_after(first, new) for new in later] == [5, 2, 9, 9]
+    assert any("Download it again" in note for note, names in join([first], later[:1])[1].items() if names)
+
+
 def test_lateness_is_never_guessed(tmp_path):
     source = write(tmp_path / "class", {"a_LATE_11_901_work.py": RIGHT, "b_12_902_work.py": RIGHT, "c/work.py": RIGHT})
     for due in "2027-01-15 23:59", "2027-01-15 23:59 CST", "15 January 23:59 UTC", "2027-01-15 Mars/Base":

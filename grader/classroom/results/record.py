@@ -45,7 +45,7 @@ def join(
 ) -> tuple[list[StudentResult], dict[str, list[str]], dict[str, str]]:
     """The whole class in order, notes for the summary, and for each new result, the key that it had in the batch."""
     others = {result.student.key: result for result in earlier}
-    results, changed, spared, superseded = [], [], [], []
+    results, changed, spared, superseded, resubmitted = [], [], [], [], []
     in_batch = {result.student.key for result in batch}
     elsewhere = {r.student.person.key: key for key, r in others.items() if r.student.person and key not in in_batch}
     taken = {}
@@ -56,13 +56,16 @@ def join(
         if not (old := others.pop(new.student.key, None)):
             results.append(new)
             taken[own_key] = own_key
-        elif new.student.is_earlier_than(old.student) or _was_replaced(new, old):
+        elif (new.student.is_earlier_than(old.student) and not _is_same_on_moodle(old, new)) or _was_replaced(new, old):
             results.append(old)
             superseded.append(new.student.name)
         elif new.status in ("missing", "unreadable") and old.status in ("passed", "failed"):
             results.append(old)
             spared.append(f"{new.student.name} ({new.diagnosis})")
         else:
+            if old.student.is_earlier_than(new.student) and _is_same_on_moodle(old, new):
+                new = replace(new, student=replace(new.student, submitted=old.student.submitted))
+                resubmitted.append(new.student.name)
             results.append(_in_place_of(old, new))
             taken[new.student.key] = own_key
             if old.score is not None and old.student.layout != "roster" and new.score != old.score:
@@ -71,6 +74,7 @@ def join(
         "Scores that changed": changed,
         "Nothing to grade this time, so the earlier result stands": spared,
         "An earlier run had a later submission, whose result stands": superseded,
+        "The same work has a later time in the worksheet, so the earlier stands. Download it again": resubmitted,
         "Not in this source, and kept from an earlier run": [
             result.student.name for result in others.values() if result.student.layout != "roster"
         ],
@@ -86,6 +90,12 @@ def _in_place_of(old: StudentResult, new: StudentResult) -> StudentResult:
         student = replace(student, submitted=old.student.submitted)
     replaced = old.replaced if is_same_source or old.code == new.code else (*old.replaced, _mark(old))
     return replace(new, student=student, feedback_file=old.feedback_file, replaced=replaced)
+
+
+def _is_same_on_moodle(old: StudentResult, new: StudentResult) -> bool:
+    """There the times are downloaded apart from the work, so a later one may be that of work that is not here."""
+    is_same_text = all(old.written.get(name, text) == text for name, text in new.written.items())
+    return new.student.layout == "Moodle" and bool(new.code) and old.code == new.code and is_same_text
 
 
 def _was_replaced(new: StudentResult, old: StudentResult) -> bool:

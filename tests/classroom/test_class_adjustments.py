@@ -178,6 +178,11 @@ def test_the_same_work_has_the_earliest_time_that_a_worksheet_gave_it():
     assert any("Download it again" in note for note, names in join([first], later[:1])[1].items() if names)
 
 
+def test_a_starter_does_not_replace_graded_work_but_a_regrade_does():
+    joined = (join([handed_in("1")], [handed_in(code, status="not_started")]) for code in "21")
+    assert [results[0].status for results, _, _ in joined] == ["failed", "not_started"]
+
+
 def test_lateness_is_never_guessed(tmp_path):
     source = write(tmp_path / "class", {"a_LATE_11_901_work.py": RIGHT, "b_12_902_work.py": RIGHT, "c/work.py": RIGHT})
     for due in "2027-01-15 23:59", "2027-01-15 23:59 CST", "15 January 23:59 UTC", "2027-01-15 Mars/Base":

@@ -59,9 +59,9 @@ def join(
         elif (new.student.is_earlier_than(old.student) and not _is_same_on_moodle(old, new)) or _was_replaced(new, old):
             results.append(old)
             superseded.append(new.student.name)
-        elif new.status in ("missing", "unreadable") and old.status in ("passed", "failed"):
+        elif _is_nothing_to_grade(old, new) and old.status in ("passed", "failed"):
             results.append(old)
-            spared.append(f"{new.student.name} ({new.diagnosis})")
+            spared.append(f"{new.student.name} ({new.diagnosis or 'not started'})")
         else:
             if old.student.is_earlier_than(new.student) and _is_same_on_moodle(old, new):
                 new = replace(new, student=replace(new.student, submitted=old.student.submitted))
@@ -90,6 +90,11 @@ def _in_place_of(old: StudentResult, new: StudentResult) -> StudentResult:
         student = replace(student, submitted=old.student.submitted)
     replaced = old.replaced if is_same_source or old.code == new.code else (*old.replaced, _mark(old))
     return replace(new, student=student, feedback_file=old.feedback_file, replaced=replaced)
+
+
+def _is_nothing_to_grade(old: StudentResult, new: StudentResult) -> bool:
+    """The same code can become `not_started` only by a regrade, whose verdict counts."""
+    return new.status in ("missing", "unreadable") or (new.status == "not_started" and new.code != old.code)
 
 
 def _is_same_on_moodle(old: StudentResult, new: StudentResult) -> bool:

@@ -126,12 +126,23 @@ promisor = true
 
 @needs_git
 def test_only_a_commit_that_changes_the_work_gives_the_time(tmp_path, lesson):
-    changes = {"a": {".github/workflows/check.yml": "on: push", "README.md": "Read this"}, "b": {"lib/helper.py": ""}}
-    for name, files in changes.items():
-        folder = write(repository(tmp_path / "hw" / f"hw-{name}"), files)
-        git(folder, "add", ".")
-        git(folder, "commit", "-m", "Later", at="2024-03-09T00:00:00Z")
-    assert [student.submitted.day for student in students(tmp_path / "hw", lesson)] == [1, 9]
+    work = "from lib.helper import double  # See NOTES.txt\nopen('data/table.csv')\n"
+    others = (
+        ".github/check.yml",
+        "Readme.md",
+        "hw/NOTES.txt",
+        "hw/requirements.txt",
+        "hw/__pycache__/a.pyc",
+        "hw/try.py",
+    )
+    changes = {"a": others, "b": ["hw/lib/helper.py"], "c": ["hw/data/table.csv"], "d": ["hw/work.py"]}
+    for name, paths in changes.items():
+        folder = write(tmp_path / "hw" / f"hw-{name}", {"hw/work.py": work, "hw/lib/helper.py": RIGHT})
+        git(folder, "init")
+        for day, files in (1, {}), (9, dict.fromkeys(paths, SQUARES)):
+            git(write(folder, files), "add", ".")
+            git(folder, "commit", "-m", "Work", at=f"2024-03-0{day}T00:00:00Z")
+    assert [student.submitted.day for student in students(tmp_path / "hw", lesson)] == [1, 9, 9, 9]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment")

@@ -3,12 +3,13 @@
 import io
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from grader.classroom.intake.listing import Refused, list_zip
-from grader.course.found import CODE_ENDINGS, Found, Unusable
+from grader.course.found import CODE_ENDINGS, JUNK, Found, Unusable
 from grader.course.model import Lesson
+from grader.course.picking import pick
 from grader.course.submission import Submission, assemble
 from grader.limits import MB
 
@@ -21,11 +22,12 @@ _ZIP_ENTRY = b"PK\x01\x02"
 _DOCUMENT_ENDINGS = (".html", ".pdf", ".doc", ".docx", ".odt", ".rtf")  # Text typed into an LMS arrives as HTML.
 # What Canvas or a browser adds to the name of a file that it has seen before.
 _COPY_MARK = re.compile(r"(-\d+|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?\(\d+\))(?=\.py$)")
+_QUOTED_NAME = re.compile(r"""["'/]([^"'/\n]+)(?=["'])""")
 
 
 def unpack(lesson: Lesson, files: Iterable[Found]) -> Submission:
     """Raises Unusable. The work is `missing` only when nothing that was handed in could hold it."""
-    reader = _Reader(MOST_BYTES + sum(data.size for data in lesson.data.values()))  # A zip may hold the lesson's data.
+    reader = _Reader(lesson)
     found = list(reader.expand(files))
     try:
         submission = assemble(lesson, found)
@@ -37,6 +39,19 @@ def unpack(lesson: Lesson, files: Iterable[Found]) -> Submission:
         raise
     _refuse_rival_helpers(lesson, submission, found)
     return submission
+
+
+def graded_paths(lesson: Lesson, files: Sequence[Found]) -> list[str]:
+    """Of the files that hold the work, the modules that it imports and the data that it names. Raises Unusable."""
+    submission = unpack(lesson, files)
+    found = [file for file in _Reader(lesson).expand(files) if not JUNK.search(file.path)]
+    picked = {name: pick(lesson, name, found, exact=False).path for name in submission.origins}
+    first = next(iter(picked))
+    root, code = picked[first].removesuffix(submission.origins[first]), submission.code()
+    quoted = {name for source in code.values() for name in _QUOTED_NAME.findall(source.decode(errors="replace"))}
+    used = (name for name in submission.files if name in code or posixpath.basename(name) in quoted)
+    paths = {*picked.values(), *(root + name for name in used if name not in lesson.editable)}
+    return [file.path for file in files if any(f"{path}/".startswith(f"{file.path}/") for path in paths)]
 
 
 def documents(lesson: Lesson, files: Iterable[Found]) -> list[str]:
@@ -74,8 +89,9 @@ def _refuse_rival_helpers(lesson: Lesson, submission: Submission, found: list[Fo
 class _Reader:
     """Reads each file at most once, within one allowance for the whole submission."""
 
-    def __init__(self, most_bytes: int) -> None:
-        self.most_bytes = self.bytes_left = most_bytes
+    def __init__(self, lesson: Lesson) -> None:
+        # A zip may hold the lesson's data.
+        self.most_bytes = self.bytes_left = MOST_BYTES + sum(data.size for data in lesson.data.values())
         self.files_left = MOST_ZIPPED_FILES
         self.contents: dict[Found, bytes] = {}
         self.unopened: list[str] = []

@@ -61,9 +61,10 @@ def take_hand_ins(classroom: Classroom, lesson: Lesson) -> list[HandIn]:
         handle = name.lower()  # GitHub ignores case.
         if is_folder(level[name]) and handle.startswith(prefix) and handle != prefix and handle not in hand_ins:
             clone = _clone(level, name)
-            submitted = last_commit_time(clone, lesson) if clone else None
+            files = tuple(inside(level.pop(name)))
+            submitted = last_commit_time(clone, lesson, files) if clone else None
             student = Student("GitHub", handle, name[len(prefix) :], submitted=submitted)
-            hand_ins[handle] = HandIn(student, tuple(inside(level.pop(name))))
+            hand_ins[handle] = HandIn(student, files)
     return list(hand_ins.values())
 
 

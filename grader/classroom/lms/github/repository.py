@@ -5,11 +5,14 @@ import re
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timezone
 from pathlib import Path
 
 from grader.classroom.intake.listing import Clone, read_git_file
+from grader.classroom.intake.unpacking import graded_paths
+from grader.course.found import Found
 from grader.course.model import Lesson
 
 _REMOTE = re.compile(r'^\[remote "([^"]+)"\][^[]*?^\s*url\s*=\s*(\S+)', re.MULTILINE)
@@ -30,8 +33,8 @@ def remote_names(clone: Clone) -> dict[str, str]:
     }
 
 
-def last_commit_time(clone: Clone, lesson: Lesson) -> datetime | None:
-    """Of the last commit that changed the work. None in a zip, without git, or if the repository is empty or broken."""
+def last_commit_time(clone: Clone, lesson: Lesson, files: Sequence[Found]) -> datetime | None:
+    """Of the last commit to a graded file. None in a zip, without git, or if the repository is empty or broken."""
     git = shutil.which("git")
     if not clone.git_folder or not git or not os.path.isabs(git):  # A relative one could be among the submissions.
         return None
@@ -40,17 +43,17 @@ def last_commit_time(clone: Clone, lesson: Lesson) -> datetime | None:
         if not _COMMIT.fullmatch(commit):
             return None
         with suppress(ValueError, subprocess.CalledProcessError):  # A shallow clone cannot tell what a commit changed.
-            return _commit_time(git, clone.git_folder, commit, _all_but_the_instructors(lesson))
+            return _commit_time(git, clone.git_folder, commit, _graded_pathspecs(lesson, files))
         return _commit_time(git, clone.git_folder, commit, [])
     except (OSError, ValueError, OverflowError, subprocess.SubprocessError):
         return None
 
 
-def _all_but_the_instructors(lesson: Lesson) -> list[str]:
-    """As git's pathspecs. An update to the workflow, the instructions or a given file makes nobody late."""
-    given = sorted((lesson.starter_names() | {"README.md"}) - set(lesson.editable) - set(lesson.borrowed))
-    theirs = {lesson.stored_name(name) for name in lesson.editable}
-    return [":(exclude).*", *(f":(exclude,literal){name}" for name in given if name not in theirs)]
+def _graded_pathspecs(lesson: Lesson, files: Sequence[Found]) -> list[str]:
+    try:
+        return [f":(literal){path}" for path in graded_paths(lesson, files)]
+    except Exception:  # Grading meets the same fault, and reports it for this student alone.
+        return []
 
 
 def _head(folder: str) -> str:

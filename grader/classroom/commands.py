@@ -21,7 +21,7 @@ from grader.classroom.output import Output
 from grader.classroom.package.files import lesson_version
 from grader.classroom.place import HERE, Place
 from grader.classroom.results import folder, summary
-from grader.classroom.results.adjustments import read_adjustments
+from grader.classroom.results.adjustments import adjustments_path, read_adjustments
 from grader.classroom.results.journal import basis_of, digest, open_journal
 from grader.classroom.results.record import ClassRecord, read_record
 from grader.classroom.results.result import GRADER_ERROR, Origin, StudentResult, manual_parts
@@ -123,7 +123,8 @@ def _prepare(
     students = list(map(identified, students))
     everyone = list({one.key: one for one in [*(result.student for result in record.results), *students]}.values())
     _check_imports(everyone, source, sheet, options)
-    read_adjustments(options.out / folder.ADJUSTMENTS, [*everyone, *absent_students(everyone, people)], record.manual)
+    everyone += absent_students(everyone, people)
+    read_adjustments(adjustments_path(options.out), everyone, record.manual, record.deadline)
     return record, students
 
 

@@ -12,7 +12,7 @@ from grader.classroom.lms.moodle.feedback_zip import write_feedback_zip
 from grader.classroom.lms.moodle.grades import fill
 from grader.classroom.lms.moodle.worksheet import Worksheet
 from grader.classroom.results import folder, summary
-from grader.classroom.results.adjustments import blank_sheet
+from grader.classroom.results.adjustments import adjustments_path, blank_sheet
 from grader.classroom.results.code import hashes_of, write_code
 from grader.classroom.results.edited_file import EditedFile
 from grader.classroom.results.feedback import feedback_path, with_file_names, write_feedback
@@ -68,10 +68,8 @@ class Output:
         staying = (result for result in settled if result.student.key in grades.fresh.rows)
         self.results = [with_typed_score(r, self.typed.get(r.student.key, {})) for r in staying]
         self._note_what_needs_a_person()
-        self.notes["Typed scores below 0 or above the maximum"] = [
-            f"{r.student.name} {r.score}"
-            for r in self.results
-            if r.score and not 0 <= r.score <= r.max_score and "score" in self.typed.get(r.student.key, ())
+        self.notes["Scores below 0 or above the maximum"] = [
+            f"{r.student.name} {r.score}" for r in self.results if r.score and not 0 <= r.score <= r.max_score
         ]
         self._add_canvas()
         self._add_moodle(sheet)
@@ -83,7 +81,7 @@ class Output:
     def write(self, run: folder.Run, origin: Origin, unchanged: int) -> None:
         out = self.out
         self._write_code()
-        if self.record.manual and not os.path.lexists(out / folder.ADJUSTMENTS):
+        if self.record.manual and not os.path.lexists(adjustments_path(out)):
             write_atomically(out / folder.ADJUSTMENTS, blank_sheet(self.record.manual))
         save_record(out, self.record)
         for file in self.files:

@@ -34,6 +34,7 @@ REFUSED = {
     "student,due\nstudent-b,3/4/2027\n": "either way round",
     f"student,due\nstudent-b,2027-01-18 18:{'7' * 40}\n": "it is not a date",
     "student,score\n,1\n": ":2: This row names no student",
+    "student-b,1\nstudent,score\n": "The row for student-b is above the header",
     "student,extar\nstudent-b,1\n": "`extar` is not known",
 }
 
@@ -136,8 +137,8 @@ def test_of_two_submissions_a_decision_reaches_both_and_canvas_gets_the_higher(t
     files = {"roster.csv": "name,id,canvas id\nStudent A,s1,11\n", "class/Student A.py": SQUARES, "class/s1.py": RIGHT}
     write(tmp_path, files)
     grade(tmp_path, "class", "--roster", "roster.csv")
-    write(tmp_path, {"out/adjustments.csv": "student,extra\nStudent A,1\n"})
-    grade(tmp_path, "class")
+    write(tmp_path, {"out/Adjustments.CSV": "student,extra\nStudent A,1\n"})
+    assert "above the maximum: s1 4" in said(grade(tmp_path, "class"))
     assert columns(tmp_path, "score") == [("4",), ("1",)]
     assert (tmp_path / "out/canvas.csv").read_text().splitlines()[1:] == ["Student A,11,,4"]
 
@@ -190,6 +191,8 @@ def test_lateness_is_never_guessed(tmp_path):
     told = said(grade(tmp_path, source, "--due", "2027-01-15 Europe/Paris", "--late-penalty", "10"))
     assert "not penalised. Decide in adjustments.csv: a" in told and "--due does not apply: c" in told
     assert columns(tmp_path, "score", "late") == [("3", "yes"), ("3", "no"), ("3", "")]
+    write(tmp_path, {"out/adjustments.csv": "student,due\na,2027-01-15\nb,2026-01-18\n"})
+    assert ":3: `due` is 2026-01-18, before the class's deadline" in grade(tmp_path, source, status=2).stderr
 
 
 def test_results_of_format_2_open_whole_for_a_late_batch(tmp_path):

@@ -10,8 +10,9 @@ from msgspec import Struct
 
 from checks.kinds.manual import ADJUSTMENT_COLUMNS
 from checks.text import visible
-from grader.classroom.deadline import read_time
+from grader.classroom.deadline import Deadline, read_time
 from grader.classroom.names import Directory
+from grader.classroom.results import folder
 from grader.classroom.results.result import ManualPart
 from grader.classroom.spreadsheet import Sheet, csv_bytes, filled, folded, meaning, number_in, read_sheet
 from grader.classroom.student import Student
@@ -37,23 +38,37 @@ def blank_sheet(manual: Sequence[ManualPart]) -> bytes:
     return csv_bytes([[*ADJUSTMENT_COLUMNS, *(part.name for part in manual)]])
 
 
-def read_adjustments(path: Path, students: Sequence[Student], manual: Sequence[ManualPart]) -> dict[str, Adjustment]:
+def adjustments_path(out: Path) -> Path:
+    """In any letter case, so that a folder gives the same grades on every system."""
+    paths = sorted(path for path in out.glob("*") if path.name.lower() == folder.ADJUSTMENTS)
+    if len(paths) > 1:
+        raise LearnError(f"{out} has both {paths[0].name} and {paths[1].name}. Keep one. {_ADVICE}")
+    return paths[0] if paths else out / folder.ADJUSTMENTS
+
+
+def read_adjustments(
+    path: Path, students: Sequence[Student], manual: Sequence[ManualPart], deadline: Deadline | None = None
+) -> dict[str, Adjustment]:
     """By the student's key. Raises LearnError, with the row, for anything that cannot be carried out as it stands."""
     if not path.exists() or not path.stat().st_size:
         return {}
     sheet = read_sheet(path, _is_header, f"Its first column is `student`. {_ADVICE}")
     parts = {part.name: part for part in manual}
     columns = _columns(path, sheet, [*ADJUSTMENT_COLUMNS, *parts])
+    place = list(map(folded, sheet.header)).index("student")
+    above = [cell for cells in sheet.titles if filled(cells) > 1 for cell in cells[place : place + 1]]
     asked = [cells[columns.index("student")] for cells in sheet.rows.values()] if "student" in columns else []
-    directory, found = Directory[Student](only_for=asked), dict[str, Adjustment]()
+    directory, found = Directory[Student](only_for=[*above, *asked]), dict[str, Adjustment]()
     for student in students:
         directory.add(student.key, student, {student.name, student.shown_name}, student.ids)
+    if stray := next((text for text in above if directory.with_id(text) or directory.named(text)), None):
+        raise LearnError(f"{path}: The row for {visible(stray, 80)} is above the header. Move it below. {_ADVICE}")
     for line, cells in sheet.rows.items():
         row = {name: cell.strip() for name, cell in zip(columns, cells, strict=True) if name and cell.strip()}
         try:
             if row:
                 for student in _submissions_of(row.pop("student", ""), directory, students):
-                    _add(row, found.setdefault(student.key, Adjustment()), parts)
+                    _add(row, found.setdefault(student.key, Adjustment()), parts, deadline)
         except ValueError as error:
             raise LearnError(f"{path}:{line}: {error} {_ADVICE}") from error
     return found
@@ -99,7 +114,7 @@ def _submissions_of(text: str, directory: Directory[Student], students: Sequence
     raise ValueError(f"{visible(text, 80)} is nobody in this class.{f' Did you mean {close[0]}?' if close else ''}")
 
 
-def _add(row: dict[str, str], adjustment: Adjustment, parts: dict[str, ManualPart]) -> None:
+def _add(row: dict[str, str], adjustment: Adjustment, parts: dict[str, ManualPart], deadline: Deadline | None) -> None:
     for column, cell in row.items():
         if column == "comment":
             adjustment.comments.append(cell.replace("\r\n", "\n"))
@@ -108,6 +123,8 @@ def _add(row: dict[str, str], adjustment: Adjustment, parts: dict[str, ManualPar
                 due = read_time(cell)[0]
             except ValueError as error:
                 raise ValueError(f"`due` is {cell[:60]!r}, and {error}. Write it as 2027-01-15 23:59.") from error
+            if deadline and deadline.days_late(deadline.due, due):
+                raise ValueError(f"`due` is {cell}, before the class's deadline of {deadline.due:%Y-%m-%d %H:%M}.")
             adjustment.due = _only(column, adjustment.due, due)
         elif (number := number_in(cell.removeprefix("'"))) is None:
             raise ValueError(f"`{column}` is {cell[:60]!r}, which is not a number.")

@@ -7,8 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from checks.text import counted
-from grader.classroom.results import folder
-from grader.classroom.results.adjustments import Adjustment, read_adjustments
+from grader.classroom.results.adjustments import Adjustment, adjustments_path, read_adjustments
 from grader.classroom.results.record import ClassRecord
 from grader.classroom.results.result import PENDING, SET_BY_HAND, StudentResult
 from grader.judge.report import tidy
@@ -22,7 +21,7 @@ NOT_ON_THE_ROSTER, TWICE = "not on the roster", "has two submissions"
 def settle(out: Path, record: ClassRecord) -> list[StudentResult]:
     """In the record's order. Scores that were typed into grades.csv are not in it."""
     students = [result.student for result in record.results]
-    adjustments = read_adjustments(out / folder.ADJUSTMENTS, students, record.manual)
+    adjustments = read_adjustments(adjustments_path(out), students, record.manual, record.deadline)
     if not (adjustments or record.manual or record.deadline or record.roster):
         return record.results
     submissions = Counter(student.person.key for student in students if student.person)

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from grader.errors import LearnError
 
-_ZONE = re.compile(r"(?:\s+([A-Za-z_]+/[\w/+-]+|UTC|GMT)|(?<=:\d\d)\s*(Z|[+-]\d\d:?\d\d))\s*$")
+_ZONE = re.compile(r"(?:\s+([A-Za-z_]+/[\w/+-]+|UTC|GMT)|(?:(?<=:\d\d)\s*|\s+)(Z|[+-]\d\d:?\d\d))\s*$")
 _NUMERIC_DATE = re.compile(r"(?<![\d/.-])(\d\d?)([/.-])(\d\d?)\2\d{2,4}")
 _EXAMPLE = '"2027-01-15 23:59 Europe/Paris" or "2027-01-15T23:59+01:00"'
 

@@ -188,7 +188,7 @@ def test_lateness_is_never_guessed(tmp_path):
     source = write(tmp_path / "class", {"a_LATE_11_901_work.py": RIGHT, "b_12_902_work.py": RIGHT, "c/work.py": RIGHT})
     for due in "2027-01-15 23:59", "2027-01-15 23:59 CST", "15 January 23:59 UTC", "2027-01-15 Mars/Base":
         assert "Write it as" in grade(tmp_path, source, "--due", due, status=2).stderr
-    told = said(grade(tmp_path, source, "--due", "2027-01-15 Europe/Paris", "--late-penalty", "10"))
+    told = said(grade(tmp_path, source, "--due", "2027-01-15 +01:00", "--late-penalty", "10"))
     assert "not penalised. Decide in adjustments.csv: a" in told and "--due does not apply: c" in told
     assert columns(tmp_path, "score", "late") == [("3", "yes"), ("3", "no"), ("3", "")]
     write(tmp_path, {"out/adjustments.csv": "student,due\na,2027-01-15\nb,2026-01-18\n"})

@@ -193,6 +193,28 @@ def test_the_sheet_is_kept_up_to_date_by_runs_that_are_not_given_it(tmp_path):
     assert moodle_grades(tmp_path) == ["100.00", "0.00"]
 
 
+def test_those_who_are_not_in_the_download_are_found_by_email_or_name(tmp_path):
+    people = {"Ann": "ann", "Robert": "bo", "Cy": "cy", "Di": "di", "Ed": "ed1", "ED": "ed2"}
+    sheet = worksheet(*((n, name, f"{user}@x.org", "") for n, (name, user) in enumerate(people.items(), 1)))
+    files = {
+        "sheet.csv": sheet.replace("Group", "Email address"),
+        "roster.csv": "name,email\nAnn,\nBo,bo@x.org\nCy,\nDi,\nEd,ed2@x.org\n",
+        "out/adjustments.csv": "student,score\nBo,1.5\nEd,0\n",
+        "class/Ann_1_assignsubmission_file/work.py": RIGHT,
+        "class/Cy/work.py": RIGHT,
+    }
+    write(tmp_path, files)
+    done = grade(tmp_path, "class", "--moodle-worksheet", "sheet.csv", "--roster", "roster.csv")
+    assert moodle_grades(tmp_path) == ["100.00", "50.00", "100.00", "", "", "0.00"]
+    assert "Not in the worksheet" not in said(done)
+    (tmp_path / "out/adjustments.csv").unlink()
+    grade(tmp_path, "class")
+    assert [(row[4], row[-1][:6]) for row in table(tmp_path / "out/moodle.csv")[2:4]] == [
+        ("", ""),
+        ("100.00", "<pre>3"),
+    ]
+
+
 def test_online_text_is_neither_a_zero_nor_a_formula(tmp_path):
     files = {
         "Ann_1_assignsubmission_onlinetext/onlinetext.html": f"<pre>{RIGHT}</pre>",

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.classroom.lms.moodle.comments import as_comment, is_replaceable
-from grader.classroom.lms.moodle.participants import Participants, match_participants, name_column
+from grader.classroom.lms.moodle.participants import Participants, match_participants, name_column, with_outsiders
 from grader.classroom.lms.moodle.worksheet import Worksheet
 from grader.classroom.results.result import StudentResult
 from grader.classroom.results.table import Table, last_written
@@ -47,7 +47,8 @@ def _fill(
     sheet: Worksheet, results: Sequence[StudentResult], before: Table, given_before: Given, *, is_from_moodle: bool
 ) -> FilledWorksheet:
     """A grade that is already in the sheet stays, unless learn itself gave it in an earlier run."""
-    participants = match_participants(sheet, [result.student for result in results])
+    students = [result.student for result in results]
+    participants = with_outsiders(sheet, students, match_participants(sheet, students))
     table, given = worksheet_table(sheet), dict(given_before)
     kept, replaced = [], []
     for result in results:
@@ -55,7 +56,7 @@ def _fill(
             row = table.rows[id]
             cell, name = row[GRADE].strip(), row[table.called]
             present = number_in(cell)
-            if (grade := result.scaled(sheet.maximum[id])) is None:
+            if result.is_absent or (grade := result.scaled(sheet.maximum[id])) is None:
                 if not is_from_moodle and present in given.get(id, ()):
                     row[GRADE] = ""
                 continue
@@ -72,17 +73,18 @@ def _fill(
                     kept.append(f"{name} {cell} (learn gives {grade:.2f})")
                 continue
             row[GRADE] = f"{grade:.2f}"
+    expected = [result.student for result in results if not result.is_absent]
     notes = {
-        "Not in the worksheet": [r.student.name for r in results if r.student.key not in participants],
+        "Not in the worksheet": [student.name for student in expected if student.key not in participants],
         "Not filled in, as two submissions or two groups fit the name": [
-            result.student.name for result in results if participants.get(result.student.key) == []
+            student.name for student in expected if participants.get(student.key) == []
         ],
         "Kept the grade that the worksheet already had": kept,
         "Replaced a grade that an earlier run gave": replaced,
     }
     notes |= _fill_comments(sheet, table, results, participants)
-    students = (result.student for result in results)
-    mistakable = {s.key for s in students if s.id in sheet.rows and s.id not in participants.get(s.key, [s.id])}
+    numbered = (student for student in students if student.layout == "Moodle")
+    mistakable = {s.key for s in numbered if s.id in sheet.rows and s.id not in participants.get(s.key, [s.id])}
     return FilledWorksheet(_with_earlier_parts(table, before), given, notes, mistakable)
 
 
@@ -97,9 +99,9 @@ def _fill_comments(
         for id in participants.get(result.student.key, ()):
             row = table.rows[id]
             if not is_replaceable(row[column]):
-                kept.append(row[table.called])
+                kept += [] if result.is_absent else [row[table.called]]
             elif result.feedback is not None:
-                row[column] = as_comment(result.feedback)
+                row[column] = "" if result.is_absent else as_comment(result.feedback)
     return {"Kept the comment that the worksheet already had": kept}
 
 

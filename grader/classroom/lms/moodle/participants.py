@@ -8,9 +8,10 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from grader.classroom.lms.moodle.worksheet import Worksheet
-from grader.classroom.names import without_accents
+from grader.classroom.names import Directory, without_accents
 from grader.classroom.student import Student
 from grader.errors import LearnError
 
@@ -43,6 +44,20 @@ def match_participants(sheet: Worksheet, students: Sequence[Student]) -> Partici
             "Download it from the same assignment again."
         )
     raise LearnError(f"{sheet.path} lists none of these students. Is it the worksheet of another assignment?")
+
+
+def with_outsiders(sheet: Worksheet, students: Sequence[Student], downloaded: Participants) -> Participants:
+    """Adds those from the roster or another source, who have no number: by email, or else by a name with no rival."""
+    participants, directory = dict(downloaded), Directory[str]()
+    outsiders = [student for student in students if student.layout != "Moodle"]
+    for id, row in sheet.rows.items() if outsiders else ():
+        directory.add(id, id, [row[name_column(sheet)]], [sheet.email(id)])
+    by_email = {s.key: directory.with_id(s.email or (s.person.email if s.person else "")) for s in outsiders}
+    by_name = {s.key: directory.named(s.shown_name) for s in outsiders if not by_email[s.key]}
+    for fitting in by_email, by_name:
+        claims = Counter(chain(*participants.values(), *fitting.values()))
+        participants |= {key: ids if len(ids) == claims[ids[0]] == 1 else [] for key, ids in fitting.items() if ids}
+    return participants
 
 
 def name_column(sheet: Worksheet) -> int:

@@ -10,6 +10,7 @@ _FEWEST_COLUMNS = 4
 _IDENTIFIER = re.compile(r"\s*[^\d\s][^\d]*(\d+)\s*")
 _NUMBER = re.compile(r"\d+([.,](\d{1,2}|\d{4,}))?")  # Three decimals could as well be thousands.
 _TIME = re.compile(r"-|(?=.*\d[:.h]\d\d)[^<>\n]{8,80}")  # in any language, or a dash for none
+_EMAIL = re.compile(r"[\w.+'-]+@[\w.-]+")
 _AGAIN = "Download the grading worksheet from the assignment again."
 
 
@@ -35,6 +36,12 @@ class Worksheet:
 
     def column(self, english_label: str) -> int | None:
         return self.labels.index(english_label) if english_label in self.labels else None
+
+    def email(self, id: str) -> str:
+        """Empty where the site hides them. In a translated sheet it is known by its form."""
+        row, column = self.rows[id], self.column("email address")
+        cells = row[: self.grade_column] if column is None else [row[column]]
+        return next(filter(_EMAIL.fullmatch, map(str.strip, cells)), "")
 
     def _id(self, line: int, cell: str) -> str:
         if match := _IDENTIFIER.fullmatch(cell):

@@ -14,7 +14,7 @@ from grader.classroom.examiner import Examiner, instructors_lesson
 from grader.classroom.intake.listing import one_line, opened
 from grader.classroom.intake.source import read_source
 from grader.classroom.lms.canvas.gradebook import has_canvas_id
-from grader.classroom.lms.moodle.participants import match_participants
+from grader.classroom.lms.moodle.participants import participants_emails
 from grader.classroom.lms.moodle.times import with_times
 from grader.classroom.lms.moodle.worksheet import Worksheet
 from grader.classroom.output import Output
@@ -84,12 +84,10 @@ def grade(course: Course, name: str, source: Path, options: Options, place: Plac
     return all(result.status != GRADER_ERROR for result in results)
 
 
-def _check_imports(students: Sequence[Student], source: Path, sheet: Worksheet | None, options: Options) -> None:
+def _check_canvas(students: Sequence[Student], source: Path, options: Options) -> None:
     """Refuse, before anyone is graded, an import file that these students cannot be put in."""
     if (options.canvas_assignment or options.canvas_points) and not any(map(has_canvas_id, students)):
         raise LearnError(f"{source} is not a download from Canvas with user ids, which an import file needs.")
-    if sheet:
-        match_participants(sheet, students)
 
 
 def _prepare(
@@ -107,8 +105,13 @@ def _prepare(
     people = tuple(read_roster(options.roster)) if options.roster else record.roster
     roster, listed = Roster(people), set(people)
     earlier = [r for r in record.results if r.student.layout != "roster" or r.student.person in listed]
+    so_far = [result.student for result in earlier]
+    emails = {student.key: student.email for student in so_far}  # A run without the worksheet still knows them.
+    if sheet:
+        emails |= participants_emails(sheet, list({one.key: one for one in [*so_far, *students]}.values()))
 
     def identified(student: Student) -> Student:
+        student = replace(student, email=student.email or emails.get(student.key, ""))
         return student if student.layout == "roster" else replace(student, person=roster.person_of(student))
 
     record = replace(
@@ -122,7 +125,7 @@ def _prepare(
     )
     students = list(map(identified, students))
     everyone = list({one.key: one for one in [*(result.student for result in record.results), *students]}.values())
-    _check_imports(everyone, source, sheet, options)
+    _check_canvas(everyone, source, options)
     everyone += absent_students(everyone, people)
     read_adjustments(adjustments_path(options.out), everyone, record.manual, record.deadline)
     return record, students

@@ -199,7 +199,7 @@ def test_those_who_are_not_in_the_download_are_found_by_email_or_name(tmp_path):
     files = {
         "sheet.csv": sheet.replace("Group", "Email address"),
         "roster.csv": "name,email\nAnn,\nBo,bo@x.org\nCy,\nDi,\nEd,ed2@x.org\n",
-        "out/adjustments.csv": "student,score\nBo,1.5\nEd,0\n",
+        "out/adjustments.csv": "student,score\nBo,1.5\nEd,0\nann@x.org,3\n",
         "class/Ann_1_assignsubmission_file/work.py": RIGHT,
         "class/Cy/work.py": RIGHT,
     }
@@ -207,7 +207,7 @@ def test_those_who_are_not_in_the_download_are_found_by_email_or_name(tmp_path):
     done = grade(tmp_path, "class", "--moodle-worksheet", "sheet.csv", "--roster", "roster.csv")
     assert moodle_grades(tmp_path) == ["100.00", "50.00", "100.00", "", "", "0.00"]
     assert "Not in the worksheet" not in said(done)
-    (tmp_path / "out/adjustments.csv").unlink()
+    write(tmp_path, {"out/adjustments.csv": "student,score\nann@x.org,3\n"})  # Only the worksheet has that email.
     grade(tmp_path, "class")
     assert [(row[4], row[-1][:6]) for row in table(tmp_path / "out/moodle.csv")[2:4]] == [
         ("", ""),

@@ -83,8 +83,7 @@ def join(
 
 
 def _in_place_of(old: StudentResult, new: StudentResult) -> StudentResult:
-    student = replace(new.student, email=new.student.email or old.student.email)
-    is_same_source = new.origin.source == old.origin.source
+    student, is_same_source = new.student, new.origin.source == old.origin.source
     is_same_work = old.code == new.code or (is_same_source and not old.code)
     if student.submitted is None and is_same_work:  # Moodle's, without its worksheet
         student = replace(student, submitted=old.student.submitted)

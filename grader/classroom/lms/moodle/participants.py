@@ -60,6 +60,12 @@ def with_outsiders(sheet: Worksheet, students: Sequence[Student], downloaded: Pa
     return participants
 
 
+def participants_emails(sheet: Worksheet, students: Sequence[Student]) -> dict[str, str]:
+    """By the student's key. A team has none."""
+    participants = match_participants(sheet, students)
+    return {s.key: email for s in students if participants.get(s.key) == [s.id] and (email := sheet.email(s.id))}
+
+
 def name_column(sheet: Worksheet) -> int:
     """Under blind marking there are no names, and the download is named after the identifier."""
     if (column := sheet.column("full name")) is not None:

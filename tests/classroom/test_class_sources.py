@@ -42,6 +42,9 @@ def test_ordinary_mess_is_graded(tmp_path):
         "week 3\\windows\\work.py": RIGHT,
         "week 3/helped/work.py": "from mine import double\n",
         "week 3/helped/mine.py": RIGHT,
+        "week 3/helped/work_old.py": SQUARES,
+        "week 3/helped/work_notes.py": "print(2 * 3)",
+        "week 3/wrapped/homework/final/work_timed.py": "import work\ndouble = work.double\n",
         "week 3/helped/data.zip": "not needed, and not a zip",
         "week 3/.DS_Store": b"\0",
         "__MACOSX/week 3/._j.doe.py": b"\0",
@@ -77,6 +80,9 @@ def test_bad_submissions_get_a_row_that_says_why_and_spoil_no_other(tmp_path):
         "torn/work.zip": zipped({"work.py": RIGHT})[:-30],
         "untouched/work.py": STARTER,
     }
+    versions = {f"version {n}": name for n, name in enumerate(["work 2.py", "work - Copy.py", "Work_final.py"])}
+    for student, name in versions.items():
+        files |= {f"{student}/work.py": SQUARES, f"{student}/{name}": RIGHT}
     data = zipped(files, zipfile.ZIP_STORED).replace(b"to be damaged", b"is now broken")
     done = grade(tmp_path, write(tmp_path, {"class.zip": data}) / "class.zip")
     wanted = {
@@ -94,7 +100,7 @@ def test_bad_submissions_get_a_row_that_says_why_and_spoil_no_other(tmp_path):
         "rar": ("unreadable", "", "only zip archives"),
         "torn": ("unreadable", "", "damaged or incomplete"),
         "untouched": ("not_started", "0", ""),
-    }
+    } | {student: ("ambiguous", "", name) for student, name in versions.items()}
     assert columns(tmp_path, "student", "status", "score") == [(name, *row[:2]) for name, row in wanted.items()]
     for student, diagnosis in columns(tmp_path, "student", "diagnosis"):
         assert wanted[student][2] in diagnosis

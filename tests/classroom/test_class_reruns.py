@@ -230,11 +230,15 @@ def test_what_a_person_changed_in_code_or_feedback_is_not_lost(tmp_path, graded)
     write(tmp_path / "out/code/bo_12", {"work.py": f"{SQUARES}# Nearly\n", "try.py": "import work", "notes.txt": "x"})
     edit(tmp_path / "out/grades.csv", "bo,12,,0,", "bo,12,,2,")
     edit(tmp_path / "out/feedback/bo_12.txt", "0 of 3 points", "2 of 3 points, for the method")
+    unsealed = feedback(tmp_path, "ann").partition("Feedback reference")[0] + "Neat\n"
+    write(tmp_path, {"out/feedback/ann_11.txt": unsealed})
     assert "code-edited/bo_12/" in said(grade(tmp_path, "download.zip"))
     kept = sorted(path.read_text() for path in (tmp_path / "out/code-edited/bo_12").iterdir())
     assert kept == [f"{SQUARES}# Nearly\n", "import work"]
     assert sorted(path.read_text() for path in (tmp_path / "out/code/bo_12").iterdir()) == [SQUARES, "x"]
     assert "for the method" in feedback(tmp_path, "bo")
+    assert feedback(tmp_path, "ann") == unsealed
+    assert "kept as: ann_11.edited-" in said(grade(tmp_path, download(tmp_path, {"ann_11_903_work.py": SQUARES})))
 
 
 def written(path, **cells):

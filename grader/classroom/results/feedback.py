@@ -1,6 +1,7 @@
 """A feedback file per student.
 
 Each ends in a seal made from its name and text. That is how a later run knows which files are its own and unedited.
+The seals are recorded too, since a person may delete that line.
 """
 
 import os
@@ -12,9 +13,11 @@ from collections.abc import Sequence
 from hashlib import blake2b
 from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 from pathvalidate import FileNameSanitizer
 
+from grader.classroom.results.folder import SEALS
 from grader.classroom.results.result import StudentResult
 from grader.classroom.results.wording import without_typed_total
 from grader.classroom.student import Student
@@ -22,6 +25,7 @@ from grader.course.model import Lesson
 from grader.storage import write_atomically
 
 _SEAL = b"\nFeedback reference 1-"
+_ANY_SEAL = re.compile(_SEAL.strip() + rb"[0-9a-f]{12}")
 _LONGEST_STEM = 40  # characters, of up to four bytes each
 
 
@@ -48,7 +52,7 @@ def feedback_path(folder: Path, name: str) -> Path:
 def write_feedback(folder: Path, lesson: Lesson, results: Sequence[StudentResult]) -> list[str]:
     """Returns the names under which edited files were set aside."""
     folder.mkdir(exist_ok=True)
-    kept = []
+    kept, seals = [], _last_seals(folder.parent / SEALS)
     for result in results:
         if result.feedback is None:
             continue
@@ -58,16 +62,29 @@ def write_feedback(folder: Path, lesson: Lesson, results: Sequence[StudentResult
         seal = _seal(path.name, text)
         if path.exists():
             old = path.read_bytes()
-            if seal.strip() in old:
+            sealed = old if _ANY_SEAL.search(old) else seals.get(result.feedback_file, "").encode()
+            if seal.strip() in sealed:
+                seals[result.feedback_file] = seal.strip().decode()
                 continue  # The verdict stands, and so does whatever the instructor has added to it.
             if not _is_ours(path.name, old):
-                if _seal(path.name, f"{heading}{without_typed_total(result.feedback)}\n".encode()).strip() in old:
+                if _seal(path.name, f"{heading}{without_typed_total(result.feedback)}\n".encode()).strip() in sealed:
                     continue  # They typed a score and wrote to the student, in one sitting.
                 kept.append(f"{path.stem}.edited-{short_hash(old)}.txt")
                 path.replace(folder / kept[-1])
         # Without the mark, a browser or an LMS guesses the encoding. It is no part of what is sealed.
         write_atomically(path, (b"" if text.isascii() else BOM_UTF8) + text + seal)
+        seals[result.feedback_file] = seal.strip().decode()
+    # Last, so that after a kill it never vouches for a file that is out of date.
+    write_atomically(folder.parent / SEALS, msgspec.json.encode(seals))
     return kept
+
+
+def _last_seals(path: Path) -> dict[str, str]:
+    """By the file's name. Without them, a file that has lost its seal is only set aside."""
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=dict[str, str])
+    except (FileNotFoundError, ValueError):
+        return {}
 
 
 def feedback_text(folder: Path, result: StudentResult) -> str:

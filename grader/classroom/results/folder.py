@@ -13,6 +13,7 @@ FORMAT = 3
 RUN, JOURNAL, CLASS, FEEDBACK = "run.json", ".journal.jsonl", ".class.json", "feedback"
 GRADES, REPORT, CANVAS, MOODLE = "grades.csv", "report.html", "canvas.csv", "moodle.csv"
 CODE, EDITED_CODE, ADJUSTMENTS = "code", "code-edited", "adjustments.csv"
+SEALS = ".feedback.json"
 
 
 class _Versioned(msgspec.Struct):

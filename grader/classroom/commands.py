@@ -25,7 +25,7 @@ from grader.classroom.results.adjustments import adjustments_path, read_adjustme
 from grader.classroom.results.journal import basis_of, digest, open_journal
 from grader.classroom.results.record import ClassRecord, read_record
 from grader.classroom.results.result import GRADER_ERROR, Origin, StudentResult, manual_parts
-from grader.classroom.roster import Roster, absent_students, read_roster
+from grader.classroom.roster import Roster, absent_students, note_on_no_match, read_roster
 from grader.classroom.seed import class_seed
 from grader.classroom.student import HandIn, Student
 from grader.classroom.upgrade import upgrade
@@ -80,6 +80,8 @@ def grade(course: Course, name: str, source: Path, options: Options, place: Plac
 
             output = Output(out, lesson, earlier, results, batch.code, origin, sheet)
             output.notes |= intake.notes
+            if options.roster and not any(result.student.person for result in results):
+                output.notes |= note_on_no_match(options.roster)
             output.write(run, origin, len(batch.unchanged))
     return all(result.status != GRADER_ERROR for result in results)
 

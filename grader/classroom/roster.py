@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.classroom.intake.listing import one_line
-from grader.classroom.names import Directory, folded_words, is_partly_in, is_same_name
-from grader.classroom.spreadsheet import read_sheet
+from grader.classroom.names import Directory, folded_words, is_partly_in, is_same_name, without_accents
+from grader.classroom.spreadsheet import Sheet, read_sheet
 from grader.classroom.student import Person, Student
 from grader.errors import LearnError
 
 # Labels without their spaces and signs, the likeliest first.
 _NAME = ("name", "fullname", "student", "studentname")
-_GIVEN, _SURNAME = ("firstname", "givenname"), ("lastname", "surname", "familyname")
+_GIVEN = ("firstname", "givenname", "forename", "first", "vorname", "prenom", "nombre", "nome", "voornaam")
+_SURNAME = ("lastname", "surname", "familyname", "last", "nachname", "nom", "apellidos", "cognome", "achternaam")
 _ID = ("sisuserid", "studentid", "sid", "idnumber", "id", "identifier")
 _EMAIL = ("email", "emailaddress")
 _ALIASES = ("sisloginid", "username", "login", "github", "githubusername", "canvasid", "alias", *_ID)
@@ -20,13 +21,17 @@ _ADVICE = "Give it a header with `name`, and `id`, `email` or `github` where you
 
 
 def _label(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.casefold())
+    return re.sub(r"[\W_]", "", without_accents(text.casefold()))
+
+
+def _read_sheet(path: Path) -> Sheet:
+    known = {*_NAME, *_GIVEN, *_SURNAME, *_EMAIL, *_ALIASES}
+    return read_sheet(path, lambda row: len(known.intersection(map(_label, row))), _ADVICE)
 
 
 def read_roster(path: Path) -> list[Person]:
     """A plain list, or the class as Canvas, Moodle, Gradescope or GitHub Classroom exports it."""
-    known = {*_NAME, *_GIVEN, *_SURNAME, *_EMAIL, *_ALIASES}
-    sheet = read_sheet(path, lambda row: not known.isdisjoint(map(_label, row)), _ADVICE)
+    sheet = _read_sheet(path)
     people: dict[str, Person] = {}
     for line, cells in sheet.rows.items():
         person = _person(
@@ -41,13 +46,23 @@ def read_roster(path: Path) -> list[Person]:
     return list(people.values())
 
 
+def note_on_no_match(path: Path) -> dict[str, list[str]]:
+    """For the summary. The likely cause is a column of names whose label is not known."""
+    labels = [label for label in _read_sheet(path).header if _label(label) in (*_NAME, *_GIVEN, *_SURNAME)]
+    return {f"Nobody matches {path.name}. The columns read as its names": labels or ["none"]}
+
+
 def _person(row: dict[str, str]) -> Person:
     def first(labels: tuple[str, ...]) -> str:
         return next(filter(None, map(row.get, labels)), "")
 
     id, email = first(_ID), first(_EMAIL)
     aliases = tuple(dict.fromkeys(row[label] for label in _ALIASES if row.get(label) not in (None, "", id)))
-    name = first(_NAME) or f"{first(_GIVEN)} {first(_SURNAME)}".strip() or id or email or "".join(aliases[:1])
+    name, given, surname = first(_NAME), first(_GIVEN), first(_SURNAME)
+    # Beside one half of a name, `name` is the other half, unless it holds both.
+    if row.get("name") and not (given and surname) and not {*folded_words(given + surname)} <= {*folded_words(name)}:
+        name = f"{given} {name} {surname}".strip()
+    name = name or f"{given} {surname}".strip() or id or email or "".join(aliases[:1])
     is_from_canvas = {"student", "id", "section"} <= row.keys()
     return Person(name, id, email, row["id"] if is_from_canvas else row.get("canvasid", ""), aliases)
 

@@ -28,8 +28,11 @@ class Sheet(Struct, frozen=True):
     rows: dict[int, list[str]]  # by line, each as long as the header, and none empty
 
 
-def read_sheet(path: Path, is_header: Callable[[list[str]], bool], advice: str) -> Sheet:
-    """With commas, semicolons or tabs. `advice` ends the message when the file is refused."""
+def read_sheet(path: Path, header_likeness: Callable[[list[str]], int], advice: str) -> Sheet:
+    """With commas, semicolons or tabs. `advice` ends the message when the file is refused.
+
+    A title can look like a header, so the row with the greatest likeness is taken. One with 0 never is.
+    """
     if path.stat().st_size > _MOST_BYTES:
         raise LearnError(f"{path} is larger than the limit of {_MOST_BYTES // MB} MB. {advice}")
     try:
@@ -39,13 +42,14 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], advice: str) 
     except UnicodeError:
         raise LearnError(f'{path} is not CSV in UTF-8. In the spreadsheet, save it as "CSV UTF-8".') from None
     csv.field_size_limit(_MOST_BYTES)  # A cell may hold a student's whole text.
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=_delimiter(text, is_header), strict=True)
+    delimiter, likeness = _best_header(text, header_likeness)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
     sheet = Sheet([], [], {})
     try:
         for row in reader:
             if not filled(row) or (not sheet.header and row[0].startswith("sep=")):
                 continue
-            if not sheet.header and is_header(row):
+            if not sheet.header and header_likeness(row) >= likeness:
                 sheet.header.extend(row)
             elif not sheet.header:
                 sheet.titles.append(row)
@@ -104,9 +108,13 @@ def is_unchanged(cell: str, written: str) -> bool:
     return False
 
 
-def _delimiter(text: str, is_header: Callable[[list[str]], bool]) -> str:
-    for line in islice(io.StringIO(text[:100_000], newline=None), _MOST_TITLE_LINES):
-        for delimiter in ",;\t":
-            if is_header(next(csv.reader([line], delimiter=delimiter), [])):
-                return delimiter
-    return ","
+def _best_header(text: str, header_likeness: Callable[[list[str]], int]) -> tuple[str, int]:
+    """The delimiter that gives the likeliest header, or the first of equals, and that header's likeness."""
+    lines = list(io.StringIO(text[:100_000], newline=""))
+    candidates = [
+        (header_likeness(row), -place, delimiter)
+        for delimiter in ",;\t"
+        for place, row in enumerate(islice(csv.reader(lines, delimiter=delimiter), _MOST_TITLE_LINES))
+    ]
+    likeness, _, delimiter = max(candidates, key=lambda candidate: candidate[:2], default=(0, 0, ","))
+    return (delimiter, likeness) if likeness else (",", 1)

@@ -12,7 +12,7 @@ from support import ROOT, learn, write
 from grader.classroom.results.adjustments import read_adjustments
 from grader.classroom.results.record import join
 from grader.classroom.results.result import ManualPart, Origin, StudentResult
-from grader.classroom.roster import absent_students, perhaps_present
+from grader.classroom.roster import absent_students, perhaps_present, read_roster
 from grader.classroom.spreadsheet import number_in
 from grader.classroom.student import Person, Student
 from grader.errors import LearnError
@@ -85,7 +85,9 @@ def test_code_holds_what_was_graded_and_a_notebooks_answer_is_kept(tmp_path):
     ]
     assert RIGHT in (code / "b/work.py").read_text()
     assert json.loads((tmp_path / "out/.class.json").read_text())["results"][1]["written"] == {"Essay": "# Lab"}
-    grade(tmp_path, write(tmp_path / "submissions", {"a/work.py": SQUARES}))
+    write(tmp_path, {"roster.csv": "Name,Sukunimi\nZoé,Martin\n"})
+    done = grade(tmp_path, write(tmp_path / "submissions", {"a/work.py": SQUARES}), "--roster", "roster.csv")
+    assert "Nobody matches roster.csv. The columns read as its names: Name " in said(done)
     assert list(contents(code / "a").values()) == [SQUARES.encode()]
 
 
@@ -112,6 +114,20 @@ def test_the_roster_shows_who_is_absent_and_joins_sources(tmp_path):
     assert (zero_in_the_gradebooks_file(), zero_in_the_gradebooks_file("--canvas-zeros")) == (None, "0")
     write(tmp_path, {"out/adjustments.csv": "student,score\ns3,0\n"})
     assert zero_in_the_gradebooks_file() == "0"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"{header}\nZoé,Martin\n" for header in ("Name,Surname", "First,Last", "Forename,Surname", "Prénom,Nom")),
+        "Vorname;Name\nZoé;Martin\n",
+        "Name,Surname\nZoé Martin,Martin\n",
+        "Name,Intro to ML\nName,ID\nZoé Martin,1\n",
+        "Student,,\nName;ID\nZoé Martin;1\n",
+    ],
+)
+def test_a_rosters_names_are_found_under_any_usual_header(tmp_path, text):
+    assert [person.name for person in read_roster(write(tmp_path, {"r.csv": text}) / "r.csv")] == ["Zoé Martin"]
 
 
 def test_a_teammate_is_not_taken_for_absent(tmp_path):

@@ -34,6 +34,7 @@ Participant 13,John Public,Submitted,55.00,100.00,Yes,-,
 Participant 15,No Show,No submission,,100.00,Yes,-,
 """
 GERMAN = """\ufeffsep=;\r
+Woche 3, Informatik, Frühjahr, 2027;;;;;;;\r
 ID;Vollständiger Name;Gruppe;Status;Bewertung;Bestwertung;Bewertung kann geändert werden;Zuletzt geändert\r
 Teilnehmer/in11;José Doe;1;Abgegeben;;12,5;Ja;-\r
 Teilnehmer/in12;. Roe;1;Abgegeben;;12,5;Ja;-\r

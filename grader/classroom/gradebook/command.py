@@ -13,7 +13,7 @@ from grader.classroom.gradebook.saving import check_places, save
 from grader.classroom.gradebook.sheets import canvas_rows, gradebook_rows, mistake_rows
 from grader.classroom.gradebook.totals import Scheme, Total
 from grader.classroom.results.summary import print_notes
-from grader.classroom.roster import Roster, read_roster
+from grader.classroom.roster import Roster, note_on_no_match, read_roster
 from grader.classroom.spreadsheet import csv_bytes
 from grader.classroom.student import Person
 from grader.errors import LearnError
@@ -68,7 +68,8 @@ def _match_roster(path: Path, assignments: Sequence[Assignment]) -> tuple[dict[s
         else:
             strangers[student.key] = student.name
     found = {person.key for person in set(known.values())}
-    return known, {
+    hint = {} if known else note_on_no_match(path)
+    return known, hint | {
         "Not found in the roster": sorted({name for key, name in strangers.items() if key not in known}),
         "In the roster but in no folder, so without a row": [p.name for p in people if p.key not in found],
     }

@@ -6,7 +6,7 @@ from pathlib import Path
 from grader.classroom.spreadsheet import Sheet, filled, folded, read_sheet
 from grader.errors import LearnError
 
-_FEWEST_COLUMNS = 4
+_FEWEST_COLUMNS, _USUAL_COLUMNS = 4, 6
 _IDENTIFIER = re.compile(r"\s*[^\d\s][^\d]*(\d+)\s*")
 _NUMBER = re.compile(r"\d+([.,](\d{1,2}|\d{4,}))?")  # Three decimals could as well be thousands.
 _TIME = re.compile(r"-|(?=.*\d[:.h]\d\d)[^<>\n]{8,80}")  # in any language, or a dash for none
@@ -14,11 +14,17 @@ _EMAIL = re.compile(r"[\w.+'-]+@[\w.-]+")
 _AGAIN = "Download the grading worksheet from the assignment again."
 
 
+def _header_likeness(row: list[str]) -> int:
+    """In any language, labels have no digits. The count has a cap, so that no comment full of commas outdoes them."""
+    labels = filled([cell for cell in row if not re.search(r"\d", cell)])
+    return min(labels, _USUAL_COLUMNS) if filled(row) >= _FEWEST_COLUMNS else 0
+
+
 class Worksheet:
     """Labels are translated, so where they are not English the columns are known by their place and content."""
 
     def __init__(self, path: Path, sheet: Sheet | None = None) -> None:
-        sheet = sheet or read_sheet(path, lambda row: filled(row) >= _FEWEST_COLUMNS, _AGAIN)
+        sheet = sheet or read_sheet(path, _header_likeness, _AGAIN)
         if not sheet.rows:
             raise LearnError(f"{path} has no header with participants below it. {_AGAIN}")
         self.path, self.header = path, sheet.header

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -13,13 +14,13 @@ from grader.classroom.lms.moodle.grades import fill
 from grader.classroom.lms.moodle.worksheet import Worksheet
 from grader.classroom.results import folder, summary
 from grader.classroom.results.adjustments import adjustments_path, blank_sheet
-from grader.classroom.results.code import hashes_of, write_code
+from grader.classroom.results.code import hashes_of, remove_code, write_code
 from grader.classroom.results.edited_file import EditedFile
 from grader.classroom.results.feedback import feedback_path, with_file_names, write_feedback
 from grader.classroom.results.grades import grades_table, with_typed_score
 from grader.classroom.results.mistakes import common_mistakes
 from grader.classroom.results.page import report_page
-from grader.classroom.results.record import ClassRecord, is_outdated, join, save_record
+from grader.classroom.results.record import KEPT, ClassRecord, is_outdated, join, save_record
 from grader.classroom.results.result import Origin, StudentResult, max_score, missing, unscored
 from grader.classroom.results.settled import NO_TIME, NOT_ON_THE_ROSTER, ONLY_A_FLAG, TWICE, settle
 from grader.classroom.results.table import Table
@@ -110,6 +111,8 @@ class Output:
             if result.student.key in self.graded:
                 files = self.code.pop(self.graded[result.student.key], {})
                 set_aside += write_code(self.out, result, files, self.code_before.get(result.code_folder, {}))
+        for result in self.removed:
+            set_aside += remove_code(self.out, result)
 
     def _with_the_absent(
         self, results: list[StudentResult], roster: Sequence[Person], origin: Origin
@@ -165,6 +168,9 @@ class Output:
         self.notes["Removed, since their row and their feedback were deleted"] = [r.student.name for r in removed]
         for result in removed:
             del grades.fresh.rows[result.student.key]
+            with suppress(ValueError):
+                self.notes[KEPT].remove(result.student.name)
+        self.removed = removed
         return [result for result in results if result.student.key in grades.fresh.rows]
 
     def _add_canvas(self) -> None:

@@ -87,7 +87,9 @@ def test_a_student_leaves_only_when_row_and_feedback_are_both_deleted(tmp_path):
     path = tmp_path / "out" / "grades.csv"
     path.write_text("".join(path.read_text().splitlines(keepends=True)[:2]))
     (tmp_path / "out" / "feedback" / "cy.txt").unlink()
-    assert "deleted: cy" in said(grade(tmp_path, download(tmp_path, {"ann.py": RIGHT})))
+    told = said(grade(tmp_path, download(tmp_path, {"ann.py": RIGHT})))
+    assert "deleted: cy" in told and "bo, cy" not in told
+    assert sorted(path.name for path in (tmp_path / "out" / "code").iterdir()) == ["ann", "bo"]
     assert columns(tmp_path, "student") == [("ann",), ("bo",)]
 
 

@@ -1,6 +1,7 @@
 """code/: a folder for each student, with the files that were graded."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from pathvalidate import is_valid_filepath
@@ -41,4 +42,13 @@ def write_code(out: Path, result: StudentResult, files: Files, before: dict[str,
     for path, content in wanted.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
+    return set_aside
+
+
+def remove_code(out: Path, result: StudentResult) -> list[str]:
+    """Returns what is set aside as a person's. Their other files stay, and so does a folder that holds any."""
+    set_aside = write_code(out, result, {}, result.code)
+    for parent, _, _ in os.walk(feedback_path(out / folder.CODE, result.code_folder), topdown=False):
+        with suppress(OSError):
+            os.rmdir(parent)
     return set_aside

@@ -15,6 +15,8 @@ from grader.classroom.student import Person
 from grader.errors import LearnError
 from grader.storage import write_atomically
 
+KEPT = "Not in this source, and kept from an earlier run"
+
 
 class ClassRecord(Struct, frozen=True, kw_only=True):
     results: list[StudentResult] = []  # as learn gave them, without what a person has typed
@@ -75,9 +77,7 @@ def join(
         "Nothing to grade this time, so the earlier result stands": spared,
         "An earlier run had a later submission, whose result stands": superseded,
         "The same work has a later time in the worksheet, so the earlier stands. Download it again": resubmitted,
-        "Not in this source, and kept from an earlier run": [
-            result.student.name for result in others.values() if result.student.layout != "roster"
-        ],
+        KEPT: [result.student.name for result in others.values() if result.student.layout != "roster"],
     }
     return with_file_names(sorted([*results, *others.values()], key=lambda result: result.student.order)), notes, taken
 

@@ -67,7 +67,7 @@ def test_the_zip_has_one_lesson_and_names_its_dependencies(root):
 
 
 def test_scores_and_feedback(root):
-    results = submit(root, {"hw/Work (1).py": RIGHT})
+    results = submit(root, {"hw/Work (1).py": "import wave\n" + RIGHT})
     assert (results["score"], results["output_format"], results["stdout_visibility"]) == (3, "text", "hidden")
     assert [(test["name"], test["score"], test["max_score"], test["visibility"]) for test in results["tests"]] == [
         ("Small numbers", 1, 1, "visible"),
@@ -103,6 +103,14 @@ for path, mode in {attempts!r}:
 """
     results = submit(root, {"work.py": code + RIGHT}, LEARN_CONTAINMENT="off")
     assert (results["score"], results["extra_data"]["contained"]) == (3, False)
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="only root can switch users")
+def test_the_build_fails_if_students_cannot_read_the_standard_library(root, tmp_path, capfd):
+    tmp_path.chmod(0o700)
+    (tmp_path / "python").symlink_to(sys.base_prefix)
+    assert run(root, "source/setup.sh", PYTHONHOME=str(tmp_path / "python")).returncode == 1
+    assert f"cannot read Python's standard library in {tmp_path}" in capfd.readouterr().err
 
 
 @pytest.mark.parametrize("lost", ["venv", "source/course/lesson-01/solution"])

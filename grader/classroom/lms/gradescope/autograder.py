@@ -1,7 +1,9 @@
 """What runs inside Gradescope: `python -m grader.classroom.lms.gradescope.autograder ROOT [--prove]`."""
 
 import os
+import subprocess
 import sys
+import sysconfig
 import time
 from pathlib import Path
 from typing import Literal
@@ -54,6 +56,8 @@ def main(root: Path, *, prove_only: bool) -> None:
     settings = msgspec.json.decode((source / SETTINGS).read_bytes(), type=Settings)
     lesson = instructors_lesson(source / "course" / settings.lesson)
     user = NOBODY if sys.platform != "win32" and os.geteuid() == 0 else None
+    if prove_only and user is not None:
+        _prove_python_is_open_to(user)
     refusal = _uncontained if user is None else None
     examiner = start_examiner(lesson, settings.seed, [source, handed_in, results], user=user, refusal=refusal)
     gaps = examiner.gaps
@@ -78,6 +82,16 @@ def main(root: Path, *, prove_only: bool) -> None:
         "extra_data": record,
     }
     _write(results, content)
+
+
+def _prove_python_is_open_to(user: int) -> None:
+    """The solution's passing does not show this, as it may need only modules that were loaded by root."""
+    module = Path(sysconfig.get_path("stdlib"), "csv.py")
+    if subprocess.run(["test", "-r", module], user=user, group=user, extra_groups=[]).returncode:
+        raise LearnError(
+            f"Student code runs as the user nobody, who cannot read Python's standard library in {module.parent}. "
+            "Open that folder and those above it to all users, or install Python in another place, such as /opt."
+        )
 
 
 def _write(results: Path, content: dict[str, object]) -> None:

@@ -32,6 +32,10 @@ if ! python="$(usable_python)"; then
     exit 1
 fi
 "$python" -m venv "$root/venv"
+# A link to Python may lead through a folder that the user nobody cannot enter, such as /root.
+real="$(readlink -f "$root/venv/bin/python")"
+ln -sf "$real" "$root/venv/bin/python"
+sed -i "s|^home = .*|home = $(dirname "$real")|" "$root/venv/pyvenv.cfg"
 "$root/venv/bin/python" -m pip install --no-cache-dir -r "$source/requirements.txt"
 
 # A lesson that cannot be graded here fails the build, and not the first student.

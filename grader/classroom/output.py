@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,25 +13,25 @@ from grader.classroom.lms.moodle.feedback_zip import write_feedback_zip
 from grader.classroom.lms.moodle.grades import fill
 from grader.classroom.lms.moodle.worksheet import Worksheet
 from grader.classroom.results import folder, summary
-from grader.classroom.results.adjustments import blank_sheet
-from grader.classroom.results.code import hashes_of, write_code
+from grader.classroom.results.adjustments import adjustments_path, blank_sheet
+from grader.classroom.results.code import hashes_of, remove_code, write_code
 from grader.classroom.results.edited_file import EditedFile
 from grader.classroom.results.feedback import feedback_path, with_file_names, write_feedback
 from grader.classroom.results.grades import grades_table, with_typed_score
 from grader.classroom.results.mistakes import common_mistakes
 from grader.classroom.results.page import report_page
-from grader.classroom.results.record import ClassRecord, is_outdated, join, save_record
+from grader.classroom.results.record import KEPT, ClassRecord, is_outdated, join, save_record
 from grader.classroom.results.result import Origin, StudentResult, max_score, missing, unscored
 from grader.classroom.results.settled import NO_TIME, NOT_ON_THE_ROSTER, ONLY_A_FLAG, TWICE, settle
 from grader.classroom.results.table import Table
-from grader.classroom.roster import absent_students, can_tell_who_is_absent
+from grader.classroom.roster import absent_students, perhaps_present
 from grader.classroom.student import Person
 from grader.course.model import Lesson
 from grader.grading import nothing_to_grade
 from grader.storage import write_atomically
 
 _ABSENT = "Nothing was handed in."
-_PERHAPS_ABSENT = "No work has this name, but most is under names that are not on the roster, such as those of teams."
+_PERHAPS_ABSENT = "No work has this name, but theirs may be under a team's name, or one that is not on the roster."
 _HEADINGS = {
     NO_TIME: "The source has no time for these, so --due does not apply",
     ONLY_A_FLAG: "Marked late, but with no time, so not penalised. Decide in adjustments.csv",
@@ -68,18 +69,20 @@ class Output:
         staying = (result for result in settled if result.student.key in grades.fresh.rows)
         self.results = [with_typed_score(r, self.typed.get(r.student.key, {})) for r in staying]
         self._note_what_needs_a_person()
-        self.notes["Typed scores below 0 or above the maximum"] = [
-            f"{r.student.name} {r.score}"
-            for r in self.results
-            if r.score and not 0 <= r.score <= r.max_score and "score" in self.typed.get(r.student.key, ())
+        self.notes["Scores below 0 or above the maximum"] = [
+            f"{r.student.name} {r.score}" for r in self.results if r.score and not 0 <= r.score <= r.max_score
         ]
         self._add_canvas()
         self._add_moodle(sheet)
+        if any(file is not grades for file in self.files):
+            self.notes["Absent, so not for import until adjustments.csv gives a score, which may be 0"] = [
+                result.student.name for result in self.results if result.is_absent and result.score is not None
+            ]
 
     def write(self, run: folder.Run, origin: Origin, unchanged: int) -> None:
         out = self.out
         self._write_code()
-        if self.record.manual and not os.path.lexists(out / folder.ADJUSTMENTS):
+        if self.record.manual and not os.path.lexists(adjustments_path(out)):
             write_atomically(out / folder.ADJUSTMENTS, blank_sheet(self.record.manual))
         save_record(out, self.record)
         for file in self.files:
@@ -108,6 +111,8 @@ class Output:
             if result.student.key in self.graded:
                 files = self.code.pop(self.graded[result.student.key], {})
                 set_aside += write_code(self.out, result, files, self.code_before.get(result.code_folder, {}))
+        for result in self.removed:
+            set_aside += remove_code(self.out, result)
 
     def _with_the_absent(
         self, results: list[StudentResult], roster: Sequence[Person], origin: Origin
@@ -119,10 +124,11 @@ class Output:
         present = [result for result in results if result.student.layout != "roster"]
         report = nothing_to_grade(self.lesson, _ABSENT)
         students = [result.student for result in present]
-        absent, is_sure = absent_students(students, roster), can_tell_who_is_absent(students)
-        self.notes["On the roster, and handed in nothing"] = [student.name for student in absent if is_sure]
+        absent = absent_students(students, roster)
+        unsure = set(perhaps_present(absent, students))
+        self.notes["On the roster, and handed in nothing"] = [one.name for one in absent if one not in unsure]
         for student in absent:
-            if is_sure:
+            if student not in unsure:
                 result = missing(self.lesson, student, origin, report, _ABSENT)
             else:
                 result = unscored(self.lesson, student, origin, "ambiguous", _PERHAPS_ABSENT)
@@ -162,6 +168,9 @@ class Output:
         self.notes["Removed, since their row and their feedback were deleted"] = [r.student.name for r in removed]
         for result in removed:
             del grades.fresh.rows[result.student.key]
+            with suppress(ValueError):
+                self.notes[KEPT].remove(result.student.name)
+        self.removed = removed
         return [result for result in results if result.student.key in grades.fresh.rows]
 
     def _add_canvas(self) -> None:

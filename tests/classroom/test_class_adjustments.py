@@ -6,14 +6,15 @@ from datetime import datetime
 
 import pytest
 from batches import notebook
-from classes import LESSON, RIGHT, SQUARES, columns, doubling_course, feedback, grade, said
+from classes import LESSON, RIGHT, SQUARES, columns, doubling_course, feedback, grade, said, table
 from support import ROOT, learn, write
 
 from grader.classroom.results.adjustments import read_adjustments
 from grader.classroom.results.record import join
 from grader.classroom.results.result import ManualPart, Origin, StudentResult
+from grader.classroom.roster import absent_students, perhaps_present, read_roster
 from grader.classroom.spreadsheet import number_in
-from grader.classroom.student import Student
+from grader.classroom.student import Person, Student
 from grader.errors import LearnError
 
 WRITTEN = LESSON.replace("mistakes:", "      - {manual: Why it doubles, title: Essay, points: 2}\nmistakes:")
@@ -33,12 +34,17 @@ REFUSED = {
     "student,due\nstudent-b,3/4/2027\n": "either way round",
     f"student,due\nstudent-b,2027-01-18 18:{'7' * 40}\n": "it is not a date",
     "student,score\n,1\n": ":2: This row names no student",
+    "student-b,1\nstudent,score\n": "The row for student-b is above the header",
     "student,extar\nstudent-b,1\n": "`extar` is not known",
 }
 
 
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def imported(path):
+    return {row[1]: row[3] for row in table(path)[1:]}
 
 
 def test_decisions_reach_grades_and_feedback_however_the_file_was_saved(tmp_path):
@@ -79,7 +85,9 @@ def test_code_holds_what_was_graded_and_a_notebooks_answer_is_kept(tmp_path):
     ]
     assert RIGHT in (code / "b/work.py").read_text()
     assert json.loads((tmp_path / "out/.class.json").read_text())["results"][1]["written"] == {"Essay": "# Lab"}
-    grade(tmp_path, write(tmp_path / "submissions", {"a/work.py": SQUARES}))
+    write(tmp_path, {"roster.csv": "Name,Sukunimi\nZoé,Martin\n"})
+    done = grade(tmp_path, write(tmp_path / "submissions", {"a/work.py": SQUARES}), "--roster", "roster.csv")
+    assert "Nobody matches roster.csv. The columns read as its names: Name " in said(done)
     assert list(contents(code / "a").values()) == [SQUARES.encode()]
 
 
@@ -96,26 +104,57 @@ def test_the_roster_shows_who_is_absent_and_joins_sources(tmp_path):
         ("C, Student", "s3", "0", "missing"),
         ("guest", "99", "3", "passed"),
     ]
-    imported = (tmp_path / "out/canvas.csv").read_text()
-    assert all(f",{id},,{score}" in imported for id, score in [(11, 3), (12, 3), (13, 0)])
+    assert imported(tmp_path / "out/canvas.csv") == {"11": "3", "12": "3", "99": "3"}
+    assert "which may be 0: B, Student, C, Student" in told
+
+    def zero_in_the_gradebooks_file(*options):
+        assert learn("gradebook", "out", "--out", "t.csv", "--canvas", "c.csv", *options, cwd=tmp_path).returncode == 0
+        return imported(tmp_path / "c.csv").get("13")
+
+    assert (zero_in_the_gradebooks_file(), zero_in_the_gradebooks_file("--canvas-zeros")) == (None, "0")
+    write(tmp_path, {"out/adjustments.csv": "student,score\ns3,0\n"})
+    assert zero_in_the_gradebooks_file() == "0"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"{header}\nZoé,Martin\n" for header in ("Name,Surname", "First,Last", "Forename,Surname", "Prénom,Nom")),
+        "Vorname;Name\nZoé;Martin\n",
+        "Name,Surname\nZoé Martin,Martin\n",
+        "Name,Intro to ML\nName,ID\nZoé Martin,1\n",
+        "Student,,\nName;ID\nZoé Martin;1\n",
+    ],
+)
+def test_a_rosters_names_are_found_under_any_usual_header(tmp_path, text):
+    assert [person.name for person in read_roster(write(tmp_path, {"r.csv": text}) / "r.csv")] == ["Zoé Martin"]
 
 
 def test_a_teammate_is_not_taken_for_absent(tmp_path):
-    write(tmp_path, {"roster.csv": 'Student,ID,Section\n"A, Student",11,x\n"B, Student",12,x\n'})
-    grade(tmp_path, write(tmp_path / "class", {"redteam_11_901_work.py": RIGHT}), "--roster", "roster.csv")
+    write(tmp_path, {"roster.csv": 'Student,ID,Section\n"A, Student",11,x\n"B, Student",12,x\nSolo,13,x\n'})
+    files = {"redteam_11_901_work.py": RIGHT, "solo_13_902_work.py": RIGHT}
+    grade(tmp_path, write(tmp_path / "class", files), "--roster", "roster.csv")
     assert sorted(columns(tmp_path, "student", "score", "status")) == [
         ("A, Student", "3", "passed"),
         ("B, Student", "", "ambiguous"),
+        ("Solo", "3", "passed"),
     ]
     assert ",12," not in (tmp_path / "out/canvas.csv").read_text()
+
+
+@pytest.mark.parametrize("stranger", ["Robert Lee", "leerobert"])
+def test_nor_is_someone_whose_name_is_partly_that_of_unmatched_work(stranger):
+    students = [Student("plain", "a", "Ann Ames", person=Person("Ann Ames")), Student("plain", "b", stranger)]
+    absent = absent_students(students, [Person("Lee, Bob"), Person("Doe, Cy")])
+    assert [one.name for one in perhaps_present(absent, students)] == ["Lee, Bob"]
 
 
 def test_of_two_submissions_a_decision_reaches_both_and_canvas_gets_the_higher(tmp_path):
     files = {"roster.csv": "name,id,canvas id\nStudent A,s1,11\n", "class/Student A.py": SQUARES, "class/s1.py": RIGHT}
     write(tmp_path, files)
     grade(tmp_path, "class", "--roster", "roster.csv")
-    write(tmp_path, {"out/adjustments.csv": "student,extra\nStudent A,1\n"})
-    grade(tmp_path, "class")
+    write(tmp_path, {"out/Adjustments.CSV": "student,extra\nStudent A,1\n"})
+    assert "above the maximum: s1 4" in said(grade(tmp_path, "class"))
     assert columns(tmp_path, "score") == [("4",), ("1",)]
     assert (tmp_path / "out/canvas.csv").read_text().splitlines()[1:] == ["Student A,11,,4"]
 
@@ -132,23 +171,44 @@ def test_labels_that_are_equal_only_as_numbers_are_different_checks(tmp_path):
         marks("student,1.1,1.1\na,,2\n", "1.1", "1.10")
 
 
-def test_a_time_is_kept_only_for_the_work_that_it_was_given_with():
-    def result(code, submitted=None):
-        student = Student("Moodle", "1 a", "a", "1", submitted=submitted)
-        return StudentResult(student=student, origin=Origin("a.zip", 1, ""), status="failed", max_score=3, code=code)
+def handed_in(code, day=None, source="a.zip", status="failed", essay=""):
+    student = Student("Moodle", "1 a", "a", "1", submitted=day and datetime(2027, 1, day))
+    work = {"code": {"work.py": code}, "written": {"Essay": essay}}
+    return StudentResult(student=student, origin=Origin(source, 1, ""), status=status, max_score=3, **work)
 
-    first = result({"work.py": "1"}, datetime(2027, 1, 1))
-    times = [join([first], [result({"work.py": code})])[0][0].student.submitted for code in "12"]
-    assert times == [datetime(2027, 1, 1), None]
+
+def day_after(old, new):
+    submitted = join([old], [new])[0][0].student.submitted
+    return submitted and submitted.day
+
+
+def test_a_time_is_kept_only_for_the_work_that_it_was_given_with():
+    first = handed_in("1", day=5)
+    for source in "a.zip", "a (1).zip":
+        assert [day_after(first, handed_in(code, source=source)) for code in "12"] == [5, None]
+
+
+def test_the_same_work_has_the_earliest_time_that_a_worksheet_gave_it():
+    first = handed_in("1", day=5)
+    later = handed_in("1", day=9), handed_in("1", day=2), handed_in("2", day=9), handed_in("1", day=9, essay="More")
+    assert [day_after(first, new) for new in later] == [5, 2, 9, 9]
+    assert any("Download it again" in note for note, names in join([first], later[:1])[1].items() if names)
+
+
+def test_a_starter_does_not_replace_graded_work_but_a_regrade_does():
+    joined = (join([handed_in("1")], [handed_in(code, status="not_started")]) for code in "21")
+    assert [results[0].status for results, _, _ in joined] == ["failed", "not_started"]
 
 
 def test_lateness_is_never_guessed(tmp_path):
     source = write(tmp_path / "class", {"a_LATE_11_901_work.py": RIGHT, "b_12_902_work.py": RIGHT, "c/work.py": RIGHT})
     for due in "2027-01-15 23:59", "2027-01-15 23:59 CST", "15 January 23:59 UTC", "2027-01-15 Mars/Base":
         assert "Write it as" in grade(tmp_path, source, "--due", due, status=2).stderr
-    told = said(grade(tmp_path, source, "--due", "2027-01-15 Europe/Paris", "--late-penalty", "10"))
+    told = said(grade(tmp_path, source, "--due", "2027-01-15 +01:00", "--late-penalty", "10"))
     assert "not penalised. Decide in adjustments.csv: a" in told and "--due does not apply: c" in told
     assert columns(tmp_path, "score", "late") == [("3", "yes"), ("3", "no"), ("3", "")]
+    write(tmp_path, {"out/adjustments.csv": "student,due\na,2027-01-15\nb,2026-01-18\n"})
+    assert ":3: `due` is 2026-01-18, before the class's deadline" in grade(tmp_path, source, status=2).stderr
 
 
 def test_results_of_format_2_open_whole_for_a_late_batch(tmp_path):

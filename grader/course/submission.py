@@ -15,7 +15,7 @@ from checks.observation import Files
 from grader import limits
 from grader.course.found import JUNK, Found, Unusable, files_in
 from grader.course.model import Lesson
-from grader.course.picking import code_in, notebook_name, pick, read, stem
+from grader.course.picking import code_in, pick, read, stem
 
 
 class Submission(Struct, frozen=True):
@@ -71,10 +71,6 @@ def assemble(lesson: Lesson, found: Iterable[Found], *, exact: bool = False, cho
                 raise
         # One missing file does not cost the points for the others.
         files[name] = code_in(picked[name]) if name in picked else lesson.starter[name]
-    paths = {file.path for file in handed_in}
-    for file in picked.values():
-        if file is not chosen and file.path.endswith(".py") and notebook_name(file.path) in paths:
-            notes.append(f"{file.path} is graded, and not {notebook_name(file.path)}.")
     name, first = next(iter(picked.items()))
     root = "".join(f"{folder}/" for folder in first.path.split("/")[: -1 - name.count("/")])
     beside = {file.path.removeprefix(root): file for file in handed_in if file.path.startswith(root)}
@@ -88,7 +84,19 @@ def assemble(lesson: Lesson, found: Iterable[Found], *, exact: bool = False, cho
         name: name if "/" in name and file.path.endswith(name) else posixpath.basename(file.path)
         for name, file in picked.items()
     }
+    in_use = {*lesson.starter_names(), *lesson.borrowed, *Submission(files, origins).code()}
+    unused = [file.path for name, file in beside.items() if name not in in_use and file not in picked.values()]
+    for file in (file for file in picked.values() if file is not chosen):
+        if others := _named_after(file.path, unused):
+            notes.append(f"{file.path} is graded, and not {' or '.join(others[:3])}.")
     return Submission(files, origins, tuple(notes), prose=_prose(lesson, picked, files))
+
+
+def _named_after(script: str, paths: list[str]) -> list[str]:
+    """Such as work.ipynb and work_final.py, which the student may think are the work."""
+    start = script.removesuffix(".py").lower()
+    alike = (path for path in paths if path.lower().startswith(start) and path.endswith((".py", ".ipynb")))
+    return sorted(path for path in alike if "/" not in path[len(start) :] and "test" not in path[len(start) :])
 
 
 def _prose(lesson: Lesson, picked: dict[str, Found], files: Files) -> dict[str, str]:

@@ -80,9 +80,7 @@ def test_bad_submissions_get_a_row_that_says_why_and_spoil_no_other(tmp_path):
         "torn/work.zip": zipped({"work.py": RIGHT})[:-30],
         "untouched/work.py": STARTER,
     }
-    versions = {f"version {n}": name for n, name in enumerate(["work 2.py", "work - Copy.py", "Work_final.py"])}
-    for student, name in versions.items():
-        files |= {f"{student}/work.py": SQUARES, f"{student}/{name}": RIGHT}
+    files |= {"versions/work.py": SQUARES, "versions/work 2.py": RIGHT, "versions/Work_final.py": RIGHT}
     data = zipped(files, zipfile.ZIP_STORED).replace(b"to be damaged", b"is now broken")
     done = grade(tmp_path, write(tmp_path, {"class.zip": data}) / "class.zip")
     wanted = {
@@ -100,7 +98,9 @@ def test_bad_submissions_get_a_row_that_says_why_and_spoil_no_other(tmp_path):
         "rar": ("unreadable", "", "only zip archives"),
         "torn": ("unreadable", "", "damaged or incomplete"),
         "untouched": ("not_started", "0", ""),
-    } | {student: ("ambiguous", "", name) for student, name in versions.items()}
+        "versions": ("failed", "0", ""),
+    }
+    assert "is graded, and not Work_final.py or work 2.py." in feedback(tmp_path, "versions")
     assert columns(tmp_path, "student", "status", "score") == [(name, *row[:2]) for name, row in wanted.items()]
     for student, diagnosis in columns(tmp_path, "student", "diagnosis"):
         assert wanted[student][2] in diagnosis

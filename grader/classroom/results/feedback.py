@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Sequence
 from hashlib import blake2b
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -27,6 +28,11 @@ from grader.storage import write_atomically
 _SEAL = b"\nFeedback reference 1-"
 _ANY_SEAL = re.compile(_SEAL.strip() + rb"[0-9a-f]{12}")
 _LONGEST_STEM = 40  # characters, of up to four bytes each
+
+
+class _Seals(msgspec.Struct):
+    format: Literal[1]
+    by_file: dict[str, str]
 
 
 def with_file_names(results: Sequence[StudentResult]) -> list[StudentResult]:
@@ -75,14 +81,14 @@ def write_feedback(folder: Path, lesson: Lesson, results: Sequence[StudentResult
         write_atomically(path, (b"" if text.isascii() else BOM_UTF8) + text + seal)
         seals[result.feedback_file] = seal.strip().decode()
     # Last, so that after a kill it never vouches for a file that is out of date.
-    write_atomically(folder.parent / SEALS, msgspec.json.encode(seals))
+    write_atomically(folder.parent / SEALS, msgspec.json.encode(_Seals(1, seals)))
     return kept
 
 
 def _last_seals(path: Path) -> dict[str, str]:
-    """By the file's name. Without them, a file that has lost its seal is only set aside."""
+    """Without them, a file that has lost its seal is only set aside."""
     try:
-        return msgspec.json.decode(path.read_bytes(), type=dict[str, str])
+        return msgspec.json.decode(path.read_bytes(), type=_Seals).by_file
     except (FileNotFoundError, ValueError):
         return {}
 

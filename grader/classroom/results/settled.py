@@ -21,7 +21,7 @@ NOT_ON_THE_ROSTER, TWICE = "not on the roster", "has two submissions"
 def settle(out: Path, record: ClassRecord) -> list[StudentResult]:
     """In the record's order. Scores that were typed into grades.csv are not in it."""
     students = [result.student for result in record.results]
-    adjustments = read_adjustments(adjustments_path(out), students, record.manual, record.deadline)
+    adjustments = read_adjustments(adjustments_path(out), students, record.manual)
     if not (adjustments or record.manual or record.deadline or record.roster):
         return record.results
     submissions = Counter(student.person.key for student in students if student.person)

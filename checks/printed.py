@@ -18,7 +18,7 @@ _NUMBER = re.compile(rf"(?<![A-Za-z0-9_.])(-?(?:{_UNSIGNED}|(?:nan|inf)\b))", re
 _SCALAR = re.compile(r"\b(?:np|numpy)\.(?:(?:float|u?int|str_)\d*\(([^()]{0,200})\)|(True|False)_)")
 _ARRAY = re.compile(r"\barray\(((?:[-+\d\s.,e\[\]]|True|False|nan|inf)+)(?:dtype=\w+)?\)")
 _ONLY_NUMBERS = re.compile(r"(?:[-+\d\s.,e\[\])]|True|False|nan|inf)+")
-_COLOUR = re.compile(r"\x1b\[[0-9;]{0,30}m")
+_SCREEN_CODE = re.compile(r"\x1b(\[[0-9;?]{0,30}[A-Za-z]|c)")  # for colours, and for clearing the screen
 _SET = re.compile(r"\{([^{}]{1,5000})\}")
 _SET_ITEM = re.compile(r"""(?:\([^()]{0,200}\)|'[^']{0,200}'|"[^"]{0,200}"|[^,])+""")
 _PROMPT = re.compile(rf"(?m)^[^\n{TYPED}]*{TYPED}.*\n?")
@@ -54,7 +54,7 @@ def read(text: str) -> list[Line]:
     """The lines that are not blank. An array that numpy spread over several lines counts as one."""
     rows: list[list[str]] = []
     open_brackets = 0
-    for row in _COLOUR.sub("", text).replace("\r\n", "\n").replace("\r", "\n").split("\n"):
+    for row in _SCREEN_CODE.sub("", text).replace("\r\n", "\n").replace("\r", "\n").split("\n"):
         if not row.strip():
             continue
         if open_brackets > 0 and _ONLY_NUMBERS.fullmatch(row):

@@ -17,6 +17,7 @@ SOURCE_SIZE = 1 * MB
 NOTEBOOK_SIZE = 50 * MB
 NOTEBOOK_TIME = 12  # all of a notebook's cells in one run, as a multiple of the time that a check may take
 GROWTH_TIME = 3  # all sizes of a growth check and their repeats, as such a multiple too
+EXCUSED_TIME = 12  # a script's sleep in earlier runs, or loading a file for each size, as such a multiple too
 SUITE_TIME = 3  # after which no further test of a suite starts, as such a multiple too
 NOTEBOOK_RETRIES = 20  # statements that may hit a limit, each at the cost of a new run
 REPLIES = 16 * MB  # for one check, beyond four times what the solution sends

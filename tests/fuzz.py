@@ -126,8 +126,8 @@ def lesson(data):
 
 
 def reply(data):
-    seen = wire.decode_reply(data)
-    if isinstance(seen, Observation):
+    if isinstance(result := wire.decode_reply(data), wire.Result):
+        seen = result.seen
         show(seen.value), describe(seen.value)
         for wanted in VALUES:
             (trial,) = ValueCheck(value="f()").judge(Case(wanted=(Observation(wanted),)), [seen], {})

@@ -33,6 +33,8 @@ ENDLESS = {
     "s.total = 0\nwhile i < len(xs):\n    s.total += np.dot(xs, np.exp(xs))",
     "a queue": "from collections import deque\ntodo, seen = deque([1, 2]), {1}\nwhile todo:\n"
     "    todo.append(todo.popleft())\n    seen.add(todo[0])",
+    "a date": "from datetime import date, timedelta\nday, end = date(2027, 1, 2), date(2027, 2, 1)\nwhile day < end:\n"
+    "    if day.weekday() < 5:\n        day += timedelta(days=1)",
     "trying again": "while True:\n    try:\n        n = int('x')\n        break\n    except ValueError:\n        pass",
 }
 # Each comes back to the same lines with the same variables, or seems to, for longer than the first few looks.
@@ -64,6 +66,8 @@ SLOW = {
     "    return clock.process_time() < end\nwhile ask(time):\n    pass",
     "an import in a helper": "end = __import__('time').process_time() + 0.15\ndef ask():\n    import time\n"
     "    return time.process_time() < end\nwhile ask():\n    pass",
+    "the time of day": "from datetime import datetime, timedelta\nend = datetime.now() + timedelta(seconds=0.15)\n"
+    "while end.now() < end:\n    pass",
     "chance": "import numpy as np\nnp.random.seed(0)\nwhile np.random.random() > 2e-6:\n    pass",
     "a list of its own": "class Pile(list):\n    pass\np = Pile([0] * 3_000_000)\nwhile p:\n    p.pop()",
     "a fraction": "from fractions import Fraction\nx = Fraction(0)\nwhile x < 100_000:\n    x = x + 1",
@@ -103,6 +107,7 @@ STALLED = {
     "asleep": "import time\nwhile True:\n    time.sleep(0.2)",
     "printing": "i = 0\nwhile i < n:\n    print('turn', same(i), end='\\r' * (i > 0))",
     "calling": "i = total = 0\nwhile i < n:\n    total += (lambda: same(i))()",
+    "in a file": "with open(__file__) as f:\n    line = f.readline()\n    while line:\n        same(n)",
     "counting away": "i = 0\nwhile i < n:\n    i -= 1",
     "past the end": "n = 2 * n + 1\nwhile n != 0:\n    n = n - 2",
     "collecting": "xs, out = [n], []\nwhile xs:\n    out.append(xs[0])\n    same(n)",
@@ -164,3 +169,11 @@ def test_a_loop_that_runs_out_of_time_can_be_traced(tmp_path):
     course = course_with(tmp_path, [{"value": "f(3)"}], "def f(n): return n", timeout=0.3)
     write(tmp_path, {"work.py": function_of(STALLED["printing"])})
     assert "while i < n" in learn("--course", course, "trace", "1", "work.py", cwd=tmp_path).stdout
+
+
+def test_a_scripts_sleep_is_timed_run_by_run(tmp_path, sandbox):
+    check = {"output": "work.py", "given": {"stdin": "str(rng.integers(99))"}, "trials": 4}
+    course, start = course_with(tmp_path, [check], "print(input())", timeout=0.4), "import time\nprint(input())\n"
+    assert messages(course, f"{start}time.sleep(0.2)", sandbox) == [""]
+    working = "end = time.process_time() + 0.2\nwhile time.process_time() < end: pass"
+    assert "still running" in messages(course, start + working, sandbox)[0]

@@ -43,7 +43,7 @@ NAMED = {
     "an equal entry": (
         *count("n = 0; for x in xs:;     if x >= limit:;         n += 1; return n"),
         4,
-        "^This is right unless `limit` equals an entry of `xs`.* Look at the `>=`.$",
+        "^It goes wrong when `limit` equals an entry of `xs`.* Look at the `>=`.$",
     ),
     "a test and its body on one line": (*count("n = 0; for x in xs:;     if x >= limit: n += 1; return n"), 4, "`>=`"),
     "reversed": (*count("return sum(x < limit for x in xs)"), 2, "wrong way round"),
@@ -194,6 +194,14 @@ def test_a_slow_loop_is_not_called_endless(tmp_path):
     assert "time limit" in feedback["message"] and "never" not in str(feedback)
 
 
+def test_no_line_is_blamed_in_code_that_is_only_slow(tmp_path):
+    checks = [{"value": "is_prime(1_000_000_007)"}, {"value": "is_prime(n)", "given": {"n": "rng.integers(50)"}}]
+    body = "d = 2; while {} <= n:;     if n % d == 0:;         return False;     d += 1; return n > 1"
+    course = course_with(tmp_path, checks, function("is_prime(n)", body.format("d * d")), timeout=0.3)
+    slow = function("is_prime(n)", body.format("d + 1"))
+    assert feedback_on(tmp_path, course, slow)["diagnosis"].startswith("Your code was still running")
+
+
 def test_a_notebook_is_diagnosed_by_cell(tmp_path, courses):
     files = notebook("%time x = 1", NAMED["an equal entry"][1], "count_over([1], 0)")
     feedback = check(tmp_path, "1", files, courses["count"])["feedback"]
@@ -246,6 +254,8 @@ def test_students_with_the_same_code_never_read_each_others_comments(tmp_path, c
          "def f(xs):\n    t = 0\n    for i in range(len(xs) + 1):\n        t += xs[i]\n    return t", "+ 1", "fixed"),
         ({"value": "f(a)", "given": {"a": "rng.integers(10**7, 10**8)"}}, "f = lambda a: a // 2",
          "f = lambda a: a // 2 + 0.5", "too large by 0.5", "lost its decimals"),
+        ({"value": "f(xs); xs", "given": NUMBERS}, "f = list.sort", "def f(xs):\n    xs = list(xs)\n    xs.sort()",
+         "The caller's stays", "None"),
     ],
 )  # fmt: skip
 def test_the_words_claim_nothing_false(tmp_path, check, right, wrong, says, never):

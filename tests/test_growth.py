@@ -48,3 +48,8 @@ def test_a_typo_in_a_checks_code_is_named(tmp_path, kind):
     done = learn("--course", course_with(tmp_path, [{kind: "f(!n)"} | others], "f = abs"), "verify", cwd=tmp_path)
     said = done.stdout + done.stderr
     assert "lesson.yaml:" in said and f"`{kind}` " in said
+
+
+def test_a_slow_import_is_no_growth(tmp_path):
+    course = course_with(tmp_path, [{"growth": "f(xs)", "given": DRAWN, "up_to": 20_000}], DISTINCT, timeout=0.5)
+    assert check(tmp_path, "1", {"work.py": f"{DISTINCT}import time\ntime.sleep(0.3)"}, course)["passed"]

@@ -30,6 +30,8 @@ NEEDY = {
 }
 WALLED = {
     "open({!r})": "outside its folder",
+    "import os\nos.get_terminal_size()": "a terminal",
+    "import locale\nlocale.setlocale(locale.LC_ALL, 'xx_XX')": "a locale",
     "import socket\nsocket.socket()": "network",
     "import subprocess, sys\nsubprocess.run([sys.executable, '-V'])": "another program",
     "import sqlite3\nsqlite3.connect({!r} + '.db')": "outside its folder",

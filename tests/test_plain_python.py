@@ -27,6 +27,8 @@ def main(code):
 
 PROGRAMS = {
     "a pause at the end": f"{RIGHT}input('Press Enter to quit')\n",
+    "a pause that is kept": f"{RIGHT}key = input('Press Enter to quit')\n",
+    "a cleared screen": after("print('\\x1b[H\\x1b[2J', end='')"),
     "asking until it gets a number": "while True:\n    try:\n        n = int(input())\n        break\n    except:\n"
     f"        print('Again, please.')\n{TRIPLE}if __name__ == '__main__':\n    print('Triple:', triple(n))\n",
     "real builtins": after("""

@@ -45,7 +45,7 @@ LESSON = (LESSONS / "lesson-09/lesson.yaml").read_text("utf-8")
 @given(THINGS)
 def test_a_value_survives_the_wire(thing):
     sent = to_plain(thing)
-    received = wire.decode_reply(wire.frame(wire.Result(Observation(sent)))[wire.HEADER_SIZE :]).value
+    received = wire.decode_reply(wire.frame(wire.Result(Observation(sent)))[wire.HEADER_SIZE :]).seen.value
     assert same(received, sent) and same(to_plain(from_plain(received)), sent)
 
 
@@ -89,7 +89,7 @@ def test_a_damaged_reply_is_refused_or_is_usable_data(thing, data):
     body = bytearray(wire.frame(wire.Result(Observation(to_plain(thing), "text")))[wire.HEADER_SIZE :])
     body[data.draw(st.integers(0, len(body) - 1))] = data.draw(st.integers(0, 255))
     try:
-        value = wire.decode_reply(body).value
+        value = wire.decode_reply(body).seen.value
     except wire.BadReply:
         return
     assert same(value, value) and "\x1b" not in show(value)
@@ -101,7 +101,7 @@ def test_a_damaged_reply_is_refused_or_is_usable_data(thing, data):
 @given(arrays.arrays(float, SHAPES), st.integers(1, 9))
 def test_a_reply_whose_array_does_not_fit_its_shape_is_refused(array, extra):
     reply = msgspec.msgpack.decode(wire.frame(wire.Result(Observation(to_plain(array))))[wire.HEADER_SIZE :])
-    assert same(wire.decode_reply(msgspec.msgpack.encode(reply)).value, to_plain(array))
+    assert same(wire.decode_reply(msgspec.msgpack.encode(reply)).seen.value, to_plain(array))
     value = reply["seen"]["value"] if isinstance(reply["seen"], dict) else reply["seen"][0]
     value[-1] += bytes(8 * extra)
     with pytest.raises(wire.BadReply):
@@ -161,6 +161,6 @@ def test_the_shortest_reply_that_is_nested_too_deeply_is_refused():
         body = wire.frame(wire.Result(Observation(value)))[wire.HEADER_SIZE :]
         return body.replace(b"\x94\xa5group", b"\x93\xa5group").replace(b"\xa0", b"")
 
-    assert wire.decode_reply(reply(MAX_DEPTH)).value.kind == "set"
+    assert wire.decode_reply(reply(MAX_DEPTH)).seen.value.kind == "set"
     with pytest.raises(wire.BadReply):
         wire.decode_reply(reply(MAX_DEPTH + 1))

@@ -10,7 +10,9 @@ import pytest
 import yaml
 from support import ROOT, check, check_directly, learn, write
 
+from grader.classroom.results.feedback import write_feedback
 from grader.classroom.results.record import read_record, save_record
+from grader.course.reader import read_lesson
 
 STORED = ROOT / "tests/stored"
 # Each format's edition is this lesson, as the release that wrote that format published it.
@@ -128,3 +130,11 @@ def test_a_class_record_is_read_and_written_with_nothing_lost(tmp_path, sample):
     save_record(tmp_path, read_record(stored))
     written, pinned = (json.loads((folder / ".class.json").read_bytes()) for folder in (tmp_path, stored))
     assert {key: written[key] for key in pinned} == pinned
+
+
+def test_a_feedback_file_without_its_reference_is_known_by_the_stored_seal(tmp_path):
+    out = shutil.copytree(STORED / "results-3/results", tmp_path / "out")
+    shutil.copy(STORED / "seals-1/.feedback.json", out)
+    results, lesson = read_record(out).results, read_lesson(SOURCE)
+    edited = write(out / "feedback", {results[0].feedback_file: "Well done."}) / results[0].feedback_file
+    assert write_feedback(out / "feedback", lesson, results) == [] and edited.read_text() == "Well done."

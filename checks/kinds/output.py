@@ -153,6 +153,9 @@ class _Screen:
     def _whole(self) -> str:
         return visible(printed.on_screen(self.text).strip())
 
+    def _whole_rows(self) -> Rows:
+        return ("yours", self._whole()), ("wanted", visible("\n".join(need.text for need in self.needed)))
+
     def _failed(self, yours: Value, rows: Rows, reason: str = "", *, is_blank: bool = False) -> Trial:
         return Trial(
             passed=False, inputs=self.inputs, seen=self.seen, yours=yours, rows=rows, reason=reason, is_blank=is_blank
@@ -200,8 +203,7 @@ class _Screen:
         if count := self.counts[rival.pattern]:
             too_many = counted(count + extra[rival.pattern], "line")
             reason = f"The script prints {too_many} of this kind, and it should print {count}."
-        rows = ("yours", self._whole()), ("wanted", visible("\n".join(need.text for need in self.needed)))
-        return replace(self._failed(rival.text, rows, reason), has_extra_line=True)
+        return replace(self._failed(rival.text, self._whole_rows(), reason), has_extra_line=True)
 
     def _wrong_numbers(self, position: int) -> Trial:
         need = self.needed[position]
@@ -213,7 +215,9 @@ class _Screen:
         if [n.value for n in line.numbers] == [n.value for n in need.numbers] and not self._agrees(line, need):
             reason = "The numbers are right, but they need their leading zeros."
         yours, wanted = (self.alike, self.needed) if len(self.alike) == len(self.needed) else ([line], [need])
-        rows = ("yours", visible(line.text)), ("wanted", visible(need.text))
+        rows: Rows = ("yours", visible(line.text)), ("wanted", visible(need.text))
+        if line.text == need.text and not is_single:  # It is missing at one of its places.
+            rows = self._whole_rows()
         return self._numbers_trial(yours, wanted, passed=False, rows=rows, reason=reason)
 
     def _absent(self, need: Line) -> Trial:

@@ -17,7 +17,7 @@ def explain_obstacle(failure: Failure, *, lesson_needs_it: bool) -> str:
     if failure.refused:
         return (
             f"Not graded: your code was stopped when it tried to {visible(failure.refused, 300)}. "
-            "Checks run with no network, no other programs, and only the files in their own folder."
+            "Checks run with no network, no terminal, no other programs, and only the files in their own folder."
         )
     module = visible(failure.missing_library, 100)
     fix = f"Install it with `{install_command(module)}`."

@@ -9,8 +9,9 @@ from msgspec.msgpack import encode
 from msgspec.structs import astuple, replace
 
 from checks.base import Trial
+from checks.closeness import largest
 from checks.observation import Frame
-from checks.values import is_large
+from checks.values import is_large, size
 from grader.diagnose.absence import explain_absence, missing_part
 from grader.diagnose.climb import Climb, Repair
 from grader.diagnose.diagnosis import Diagnosis
@@ -30,6 +31,7 @@ _OF_ONE_CASE = ("exact test", "loose test", "None for a value", "wrong constant"
 _MAY_HAVE_A_DEEPER_CAUSE = ("printed", "local", "attribute", "nothing")
 _COMMENT = re.compile(rb"(?m)^([^#'\"\n]*)#.*")
 _MOST_REMEMBERED = 500
+_LARGE_INPUT = 1000
 _NAME_ERRORS = ("NameError", "AttributeError")
 
 
@@ -130,11 +132,12 @@ class _Search:
         failure = self.trial.seen.failure
         absence = None if (failure.frames if failure else missing_part(self.trial) is None) else absence
         traced = next(filter(None, (seen_in_trace(scene, evidence.traced) for scene in evidence.scenes)), None)
-        if not _is_too_large_to_search(self.trial) and (repair := self.climb.repair(evidence)):
+        is_searched = not _is_too_large_to_search(self.trial) and not _may_only_be_slow(evidence)
+        if is_searched and (repair := self.climb.repair(evidence)):
             return self._from_repair(repair, evidence, traced or absence)
         found = traced or absence or self._from_symptoms(self._of_the_same_check(evidence))
         if found is None and (condition := evidence.condition_for(evidence.failing)):
-            found = Diagnosis(f"Your code is right unless {condition}.", f"wrong when {condition}")
+            found = Diagnosis(f"It goes wrong when {condition}.", f"wrong when {condition}")
         if found and not found.line and not failure and (place := self._only_suspect(evidence)):
             return replace(found, file=place[0], line=place[1])
         return found
@@ -166,8 +169,7 @@ class _Search:
         elif not failure and self.trial.reason:
             found = replace(found, text=f"{self.trial.reason} {found.text}")
         elif "empty" not in found.text and (condition := evidence.condition_for(repair.mends)):
-            opening = "This is right unless" if repair.rest == () else "It goes wrong when"
-            found = replace(found, text=f"{opening} {condition}. {found.text}")
+            found = replace(found, text=f"It goes wrong when {condition}. {found.text}")
             if condition.endswith(("is empty", "is 0")) and KINDS[edit.kind][0] > 1 and edit.kind not in _OF_ONE_CASE:
                 # On so bare an input nearly any edit gives the right answer, so its kind says nothing.
                 statement = scene.code.quote(scene.code.statement_at(edit.node.lineno) or edit.node)
@@ -207,6 +209,13 @@ class _Search:
 def _is_too_large_to_search(trial: Trial) -> bool:
     """Each edit that is tried would build such a result again, and have it compared."""
     return trial.seen.failure is None and is_large(trial.yours) and is_large(trial.wanted)
+
+
+def _may_only_be_slow(evidence: Evidence) -> bool:
+    """It runs out of time on a large input. Many an edit would end it early, and be right by chance."""
+    handed = [value for step in evidence.traced.seen.trace.steps[:1] for value in step.sets.values()]
+    is_large_input = any(max(size(value), largest([value])) > _LARGE_INPUT for value in handed)
+    return evidence.experiments.is_hurried and is_endless(evidence.traced) and is_large_input
 
 
 def _in_the_authors_words(found: Diagnosis | None, say: str) -> Diagnosis | None:

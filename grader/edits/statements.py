@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import cast
 
-from checks.source import Function, changed_names, mentions
+from checks.source import PURE_BUILTINS, Function, changed_names, mentions
 from checks.values import Group
 from grader.edits.code import Loop, called
 from grader.edits.expressions import OTHER_OPERATORS, SYMBOLS
@@ -39,6 +39,7 @@ def _rewritten(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
                 yield scene.edit("result thrown away", node, f"{keeper} {code.text(value)}")
         case ast.Assign([target], value):
             left, right = code.text(target), code.text(value)
+            may_be_none = scene.may_have_none and called(value) not in PURE_BUILTINS
             is_repeated = any(isinstance(outer, Loop) for outer in code.around(node)) or not isinstance(
                 target, ast.Name
             )
@@ -50,11 +51,13 @@ def _rewritten(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
                 and left not in map(code.text, code.expressions(node)[1:])
             ):
                 yield from (scene.edit("overwritten", node, f"{left} {symbol}= {right}", left) for symbol in "+*-&|")
+            if left in scene.arguments and scene.sort_of(target) == "list" and not scene.failure:
+                yield scene.edit("parameter replaced", node, f"{left}[:] = {right}", left)
             if isinstance(value, ast.Name | ast.Attribute | ast.Subscript):
                 yield scene.edit("backward assignment", node, f"{right} = {left}", left)
             if isinstance(value, ast.Name) and scene.sort_of(value) in ("list", "array", "dict"):
                 yield scene.edit("alias", node, f"{left} = __import__('copy').copy({right})", left)
-            if isinstance(target, ast.Attribute | ast.Name) and isinstance(value, ast.Call) and scene.may_have_none:
+            if isinstance(target, ast.Attribute | ast.Name) and isinstance(value, ast.Call) and may_be_none:
                 yield scene.edit("None from a call", node, right, called(value))
         case ast.AugAssign(target, op, value):
             left, right, symbol = code.text(target), code.operand(value), SYMBOLS.get(type(op), "")
@@ -155,7 +158,9 @@ def _completed(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
         targets.append(node.targets[0])
     if function:
         first = next(line for line in function.body if line is node or line in code.around(node))
-        for name, start in product(map(code.text, targets), _BLANKS[:4]):
+        above = function.body[: function.body.index(first)]
+        started = {code.text(target) for line in above if isinstance(line, ast.Assign) for target in line.targets}
+        for name, start in product((name for name in map(code.text, targets) if name not in started), _BLANKS[:4]):
             yield Edit("no starting value", first, (code.insert_before(first, f"{name} = {start}"),), name)
 
 

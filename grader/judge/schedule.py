@@ -59,7 +59,9 @@ class _Ladder:
 
     def __init__(self, check: GrowthCheck, probe: CheckProbe, run: RunProbe, sandbox: Sandbox, timeout: float) -> None:
         self.check, self.sizes, self.probe, self.run, self.sandbox = check, check.sizes(), probe, run, sandbox
-        self.deadline = sandbox.seconds_used + limits.GROWTH_TIME * timeout
+        self.most_cost = limits.GROWTH_TIME * timeout
+        self.deadline = sandbox.seconds_used + self.most_cost  # for repeats
+        self.last_deadline = sandbox.seconds_used + limits.EXCUSED_TIME * timeout  # A slow import is no growth.
         self.seen: list[Observation] = []
 
     @property
@@ -70,7 +72,7 @@ class _Ladder:
         """It ends at a wrong result, or as soon as the time clearly grows too fast."""
         highest = ORDERS[allowed_order(case)] if case else float("inf")
         for number, trial in enumerate(self.probe.trials):
-            if self.sandbox.seconds_used > self.deadline:
+            if sum(map(cost_of, self.seen)) > self.most_cost or self.sandbox.seconds_used > self.last_deadline:
                 return [*self.seen, Observation(failure=Failure("Stopped", limit="time"))]
             self.seen += self.run(replace(self.probe, trials=(trial,)))
             if self.seen[-1].failure or (case and not self.check.judge_alone(case, number, self.seen[-1]).passed):

@@ -30,7 +30,7 @@ def is_stalled(attempt: Attempt) -> bool:
         return False
     trees = {frame: tree_of(attempt.program.files.get(frame.file, b"")) for frame in failure.frames}
     around = [(frame.file, node) for frame, tree in trees.items() for node in _around(tree, frame.line)]
-    if any(isinstance(node, ast.Try | ast.With) for _, node in around) or any(map(_ends_from_afar, trees.values())):
+    if any(_may_catch(node) for _, node in around) or any(map(_ends_from_afar, trees.values())):
         return False  # An exception may be the way out.
     loops = [(file, node) for file, node in around if isinstance(node, Loop) and not _has(node, _OPAQUE)]
     if any(_has_no_way_out(loop) for _, loop in loops):
@@ -47,6 +47,12 @@ def _around(tree: ast.AST, line: int) -> Iterator[ast.stmt]:
 
 def _has(node: ast.AST, kinds: type | UnionType) -> bool:
     return any(isinstance(part, kinds) for part in ast.walk(node))
+
+
+def _may_catch(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.With):
+        return not all(ast.unparse(item.context_expr).startswith("open(") for item in statement.items)
+    return isinstance(statement, ast.Try)
 
 
 def _ends_from_afar(tree: ast.AST) -> bool:

@@ -24,7 +24,7 @@ class _Stopwatch:
     def __init__(self, pid: int) -> None:
         self.pid = pid
         self.last = time.monotonic()
-        self.elapsed = self.waited = 0.0
+        self.elapsed = self.waited = self.ran = 0.0
         self.threads: dict[str, tuple[float, float]] = {}  # each one's seconds of running and of waiting
         self.at_start: tuple[float, float] | None = None
         self.thread_count = 1
@@ -49,8 +49,9 @@ class _Stopwatch:
                 self.threads[thread] = running / 1e9, waiting / 1e9
         ran, waited = (sum(times[column] for times in self.threads.values()) for column in (0, 1))
         self.at_start = self.at_start or (ran, waited)
+        self.ran = ran - self.at_start[0]
         # Threads also wait for each other, so time that any of them ran always counts.
-        self.waited = max(min(waited - self.at_start[1], self.elapsed - (ran - self.at_start[0])), 0)
+        self.waited = max(min(waited - self.at_start[1], self.elapsed - self.ran), 0)
 
 
 class Watchdog:
@@ -61,7 +62,7 @@ class Watchdog:
         self.cell: Frame | None = None
         self.stopwatch = _Stopwatch(pid)
         self.next_look = TICK
-        self.used_by_check = self.used_by_cells = self.elapsed_before = 0.0
+        self.used_by_check = self.used_by_cells = self.elapsed_before = self.excused = 0.0
 
     @property
     def used(self) -> float:
@@ -77,6 +78,11 @@ class Watchdog:
         self.elapsed_before += self.stopwatch.elapsed
         self.cell, self.stopwatch = cell, _Stopwatch(self.pid)
 
+    def excuse(self, asleep: float) -> None:
+        """A pause that a person would sit through once must not add up over twenty trials. The worker may be lying."""
+        if asleep > 0:
+            self.excused = min(self.excused + asleep, limits.EXCUSED_TIME * self.seconds)
+
     def breach(self) -> Limit | None:
         watch = self.stopwatch
         watch.tick()
@@ -85,7 +91,7 @@ class Watchdog:
             return None
         self.next_look = elapsed + min(_LOOK_EVERY, self.seconds / 4)
         watch.read_scheduler()
-        left = self.seconds - self.used_by_check
+        left = self.seconds - self.used_by_check + min(self.excused, max(watch.used - watch.ran, 0))
         if self.cell:
             left = min(self.seconds, limits.NOTEBOOK_TIME * self.seconds - self.used_by_cells)
         if watch.used > left + _GRACE or elapsed > _MOST_STRETCH * self.seconds + _GRACE:

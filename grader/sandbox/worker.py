@@ -11,7 +11,7 @@ from threading import Event
 from msgspec.structs import replace
 
 from checks.cells import is_notebook
-from checks.observation import Draw, Evaluate, Experiment, Failure, Files, Frame, Limit, Observation, Probe
+from checks.observation import Draw, Evaluate, Experiment, Failure, Files, Frame, Limit, Observation, Probe, RunScript
 from grader.errors import LearnError
 from grader.sandbox.process import Process
 from grader.sandbox.watchdog import TICK, Watchdog
@@ -76,8 +76,9 @@ class Worker:
                 watchdog.enter_cell(None)
             while len(seen) < count and not (seen and _is_last(seen[-1], probe)):
                 reply = wire.decode_reply(self._frame(watchdog))
-                if isinstance(reply, Observation):
-                    seen.append(reply)
+                if isinstance(reply, wire.Result):
+                    seen.append(reply.seen)
+                    watchdog.excuse(reply.asleep if isinstance(probe, RunScript) else 0)
                 elif any(map(is_notebook, files.values())):
                     watchdog.enter_cell(reply.cell)
         except wire.BadReply:

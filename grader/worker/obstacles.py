@@ -134,6 +134,10 @@ def _refusal(error: BaseException) -> str:
     """What the code tried to do, if this is how containment answers."""
     if type(error).__name__ == "gaierror":
         return _NETWORK
+    if type(error).__module__ == "locale":
+        return "use a locale that is not installed"
+    if isinstance(error, OSError) and error.errno == errno.ENOTTY:
+        return "use a terminal"
     if not isinstance(error, OSError) or error.errno not in (errno.EPERM, errno.EACCES, errno.EXDEV):
         return ""
     for frame, _ in raised_through(error):

@@ -11,6 +11,7 @@ from abc import ABCMeta
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from datetime import date, datetime, timedelta
 from dis import get_instructions
 from functools import lru_cache
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
@@ -24,6 +25,7 @@ _MOST_ITEMS = 1500
 _ATOMS = {type(None), bool, int, float, complex, str, bytes}
 _COLLECTIONS = {list, tuple, set, frozenset, deque}
 _MAPPINGS = {dict, defaultdict, Counter, OrderedDict}
+_READING_THE_CLOCK = {"now", "utcnow", "today"}
 _PURE_BUILTINS = PURE_BUILTINS | {"iter", "next"}
 _PURE_MODULES = {"math", "heapq", "bisect", "itertools", "collections", "numpy", "numpy.linalg"}
 
@@ -126,8 +128,8 @@ class _Walk:
             return list(value)
         if kind in _MAPPINGS:
             return [*value, *value.values(), value.default_factory if kind is defaultdict else None]
-        if kind is range:
-            return [value.start, value.stop, value.step]
+        if kind in (range, timedelta) or (kind in (date, datetime) and not self.names & _READING_THE_CLOCK):
+            return [repr(value)]
         if type(kind) not in (type, ABCMeta):
             raise _OutOfSight
         if _is_numeric(value):
@@ -135,7 +137,7 @@ class _Walk:
             return [value.dtype.str, value.shape, hash(value.tobytes())]
         if kind is FunctionType and self.is_own(value.__code__):
             return self._function(value)
-        if _is_pure(value):
+        if _is_pure(value) or value is timedelta:
             return [id(value)]
         if kind in (MethodType, classmethod, staticmethod):
             return [value.__func__, getattr(value, "__self__", None)]

@@ -2,8 +2,9 @@
 
 import os
 import sys
+from collections.abc import Iterator
 from dis import get_instructions
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from grader.worker.stack import callers
@@ -30,9 +31,19 @@ class Unanswered:
 
 
 def _only_pauses(frame: FrameType) -> bool:
-    """As `input("Press Enter")` does, whose result is thrown away."""
-    later = (step.opname for step in get_instructions(frame.f_code) if step.offset > frame.f_lasti)
-    return next(later, "") == "POP_TOP"
+    """As `input("Press Enter")` does, whose result is thrown away or never read."""
+    step = next((step for step in get_instructions(frame.f_code) if step.offset > frame.f_lasti), None)
+    if step and step.opname in ("STORE_NAME", "STORE_FAST"):
+        return step.argval not in _names_read(frame.f_code)
+    return step is not None and step.opname == "POP_TOP"
+
+
+def _names_read(code: CodeType) -> Iterator[object]:
+    for step in get_instructions(code):
+        if isinstance(step.argval, CodeType):
+            yield from _names_read(step.argval)
+        elif "LOAD" in step.opname and "CONST" not in step.opname:
+            yield from step.argval if isinstance(step.argval, tuple) else [step.argval]
 
 
 def _raise_on_the_next_line(frame: FrameType, event: str, _: object) -> Any:

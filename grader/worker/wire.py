@@ -75,6 +75,7 @@ class Progress(Struct, frozen=True, tag="progress"):
 
 class Result(Struct, frozen=True, tag="result"):
     seen: Observation
+    asleep: float = 0.0  # the seconds of this trial in which the worker did not run
 
 
 class BadReply(Exception):
@@ -112,18 +113,15 @@ def read_frame(read: Callable[[int], bytes]) -> bytes | None:
     return read(body_size(header)) if len(header) == HEADER_SIZE else None
 
 
-def decode_reply(body: bytes | bytearray) -> Progress | Observation:
+def decode_reply(body: bytes | bytearray) -> Progress | Result:
     """Student code can write to the channel, so nothing about the bytes is assumed."""
     try:
         reply: Progress | Result = _decode_reply(body)
-        if isinstance(reply, Progress):
-            return reply
-        seen = reply.seen
-        if len(body) > _SURELY_SHALLOW:
-            _check_depth(seen)
+        if isinstance(reply, Result) and len(body) > _SURELY_SHALLOW:
+            _check_depth(reply.seen)
     except (ValueError, RecursionError, MemoryError, msgspec.DecodeError) as error:
         raise BadReply from error
-    return seen
+    return reply
 
 
 def _check_depth(seen: Observation) -> None:

@@ -14,6 +14,7 @@ from grader.edits.scene import Edit, Scene
 from grader.edits.statements import function_edits, statement_edits
 
 _MOST_EXPRESSIONS = 100  # of one statement
+_LONGEST_STATEMENT = 500  # in expressions. Each look at one walks up through those around it
 _MOST_STATEMENTS = 60
 _PAIRED = ("wrong operator", "wrong function", "reversed comparison", "entrywise product", "wrong variable")
 
@@ -22,6 +23,8 @@ def edits_in(scene: Scene, lines: Collection[int], *, given: Collection[int]) ->
     """Each edit of these lines, with its statement. A slip that is repeated is also mended everywhere at once."""
     alike: dict[object, list[tuple[ast.stmt, Edit]]] = {}
     for statement in [line for line in _bearing_on_the_run(scene) if line.lineno in lines][:_MOST_STATEMENTS]:
+        if len(scene.code.expressions(statement)) > _LONGEST_STATEMENT:
+            continue
         shape, counts = tuple(map(type, scene.code.expressions(statement))), Counter[str]()
         is_fetch = isinstance(statement, ast.Assign) and not {ast.BinOp, ast.Call, ast.Compare} & set(shape)
         if is_fetch and statement.lineno in given:

@@ -2,7 +2,7 @@
 
 import ast
 from collections import Counter
-from functools import cache, cached_property, partial
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -11,7 +11,7 @@ from checks.observation import ENDLESS, Inputs, TraceStep
 from checks.source import Function, bound_names, defined_names, is_builtin
 from checks.values import Array
 from grader.edits.code import Change, Code, Placed
-from grader.edits.sorts import sort_of
+from grader.edits.sorts import sorter
 
 _MOST_NAMES = 12
 
@@ -43,7 +43,7 @@ class Scene:
             self.values |= {name: value for name, value in step.sets.items() if value is not None}
             if step.event == "call":
                 self.arguments = step.sets | self.arguments
-        self.sort_of = cache(partial(sort_of, code, self.values))
+        self.sort_of = sorter(code, self.values)
         self.may_have_none = self.failure is None or self.raised("None")
         self.has_arrays = any(isinstance(value, Array) for value in self.values.values())
         self.numpy = "__import__('numpy')"

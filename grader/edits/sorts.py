@@ -1,7 +1,8 @@
 """What sort of value an expression has, going by the values that a trace has shown."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import takewhile
 from typing import Literal
 
@@ -12,19 +13,24 @@ from grader.edits.code import Code, called
 Sort = Literal["number", "text", "list", "dict", "array", "object", ""]  # empty when it is not known
 
 
-def sort_of(code: Code, values: Inputs, node: ast.expr | str) -> Sort:
-    """Of an expression, or of the variable with this name."""
-    match node:
-        case ast.Constant(value):
-            return "text" if isinstance(value, str) else "number"
-        case ast.List() | ast.Tuple() | ast.ListComp():
-            return "list"
-        case ast.Call(ast.Name("len")):
-            return "number"
-        case ast.BinOp(left, _, right):
-            return "number" if sort_of(code, values, right) == "number" == sort_of(code, values, left) else ""
-    sorts = set(map(_sort, _possible_values(code, values, node)))
-    return sorts.pop() if len(sorts) == 1 else ""
+def sorter(code: Code, values: Inputs) -> Callable[[ast.expr | str], Sort]:
+    """It takes an expression, or the name of a variable."""
+
+    @cache
+    def sort_of(node: ast.expr | str) -> Sort:
+        match node:
+            case ast.Constant(value):
+                return "text" if isinstance(value, str) else "number"
+            case ast.List() | ast.Tuple() | ast.ListComp():
+                return "list"
+            case ast.Call(ast.Name("len")):
+                return "number"
+            case ast.BinOp(left, _, right):
+                return "number" if sort_of(right) == "number" == sort_of(left) else ""
+        sorts = set(map(_sort, _possible_values(code, values, node)))
+        return sorts.pop() if len(sorts) == 1 else ""
+
+    return sort_of
 
 
 def _possible_values(code: Code, values: Inputs, node: ast.expr | str) -> list[Value]:

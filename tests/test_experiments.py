@@ -125,6 +125,10 @@ NOT_CLAIMED = {
         *evens("out = (); for x in xs:;     out += [x] if x % 2 == 0 else []; return out"),
         "arithmetic",
     ),
+    "what gathers is no single item": (
+        *evens("out = (); for x in xs:;     out = out + [x] * (x % 2 == 0); print(out)"),
+        "single item",
+    ),
     "nothing near": (*count("return (limit * 31 + len(xs) * 17) % 11"), "`"),
 }
 

@@ -276,6 +276,9 @@ def _wrapped(node: ast.expr, parent: ast.AST, scene: Scene) -> Iterator[Edit]:
     is_joined = is_joined or (
         isinstance(parent, ast.Assign) and isinstance(node, ast.Subscript) and scene.failure is not None
     )
+    match scene.code.parents.get(parent):
+        case ast.Assign([target]) if scene.code.text(target) == text:
+            is_joined = False  # In `out = out + x`, it is never `out` that is the single item.
     wraps = {
         "off by one": ["{} + 1", "{} - 1"]
         if (

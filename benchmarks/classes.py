@@ -5,6 +5,7 @@ import shutil
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from bench import PEERS, RIGHT, answer, row
 from checking import WRONG
@@ -35,11 +36,10 @@ def in_turns(*rates, rounds):
     return [statistics.harmonic_mean(column) for column in zip(*measured, strict=True)]
 
 
-def pytest_rate(bench, turn, students=24):
-    rate, passes = pytest_on(
-        bench, [bench.submission(f"pytest-{turn}-{n}", body_of(n), "pytest") for n in range(students)]
-    )
-    assert sum(passes) == students * 3 // 4
+def pytest_rate(bench, folder_for, turn, students=24):
+    """`folder_for` lays out one student's work with the tests, given a name and the body."""
+    rate, passes = pytest_on(bench, [folder_for(f"{turn}-{n}", body_of(n)) for n in range(students)])
+    assert passes == [n % 4 != 0 for n in range(students)]
     return rate
 
 
@@ -73,7 +73,7 @@ def a_class(bench, size=1000):
 
     commented = [f"{body_of(n).partition('; ')[2]}  # student {n}" for n in range(size)]
     baseline, rate, repeating = in_turns(
-        lambda turn: pytest_rate(bench, turn),
+        partial(pytest_rate, bench, lambda name, body: bench.submission(f"pytest-{name}", body, "pytest")),
         lambda _: rate_of("class", map(body_of, range(size))),
         lambda _: rate_of("repeating", commented),
         rounds=3,

@@ -7,7 +7,7 @@ from functools import partial
 
 from bench import LESSON, PEERS, ROOT, row
 from checking import PASSES, WRONG
-from classes import body_of, grade_folder, in_turns, pytest_on
+from classes import body_of, grade_folder, in_turns, pytest_rate
 
 PYTEST = PEERS["pytest"][1]
 # Student code may not start a process, so neither tool gets the test that runs nn.py in one.
@@ -20,7 +20,8 @@ def suite_class(bench, size=1000):
     course = _course(bench)
     for n in range(size):
         bench.submission(f"suite-class/{n:05}", body_of(n))
-    baseline, rate = in_turns(partial(_pytest_rate, bench), lambda _: _grading_rate(bench, course, size), rounds=3)
+    peer = partial(pytest_rate, bench, lambda name, body: _with_suite(bench, f"suite-pytest-{name}", body))
+    baseline, rate = in_turns(peer, lambda _: _grading_rate(bench, course, size), rounds=3)
     row("pytest, two at a time", f"{baseline:.1f} a second", "1 x")
     row(f"`learn grade`, {size:,}, with the same suite", f"{rate:.0f} a second", f"{rate / baseline:.1f} x")
     _one_check(bench, course)
@@ -41,14 +42,6 @@ def _with_suite(bench, name, body):
     folder = bench.submission(name, body, "pytest")
     (folder / "test_lesson.py").write_text(SUITE)
     return folder
-
-
-def _pytest_rate(bench, turn, students=32):
-    rate, passes = pytest_on(
-        bench, [_with_suite(bench, f"suite-pytest-{turn}-{n}", body_of(n)) for n in range(students)]
-    )
-    assert passes == [n % 4 != 0 for n in range(students)]
-    return rate
 
 
 def _grading_rate(bench, course, size):

@@ -12,7 +12,7 @@ from itertools import islice
 from time import monotonic, process_time
 from typing import BinaryIO, NoReturn
 
-from checks.observation import CLOCK, LINES, Evaluate, Experiment, FileProbe, Frame, Observation, Probe
+from checks.observation import CLOCK, LINES, Evaluate, Experiment, FileProbe, Frame, Observation, Probe, RunScript
 from grader.worker import wire
 from grader.worker.endless import watching_loops
 from grader.worker.execute import Executor
@@ -95,18 +95,17 @@ class Server:
                     self._send(*several)
             else:
                 with self._loop_watch(job.probe):
-                    self._send_each(self.executor.observe(job.probe, job.code))
+                    self._send_each(job.probe, self.executor.observe(job.probe, job.code))
             if sys.platform == "win32":
                 faulthandler.cancel_dump_traceback_later()
 
-    def _send_each(self, trials: Iterator[Observation]) -> None:
-        clock, processor = monotonic(), process_time()
+    def _send_each(self, probe: Probe, trials: Iterator[Observation]) -> None:
+        idle = monotonic() - process_time()
         for seen in trials:
-            passed, worked = monotonic() - clock, process_time() - processor
-            self._send(wire.Result(seen, passed - worked))
-            self.seconds = max(self.seconds - worked, 0.001)
-            self._set_timer()
-            clock, processor = clock + passed, processor + worked
+            before, idle = idle, monotonic() - process_time()
+            self._send(wire.Result(seen, asleep=idle - before))
+            if isinstance(probe, RunScript):
+                self._set_timer()  # The judge may excuse this run's sleep, so the timer must not end the next.
 
     def _loop_watch(self, probe: Probe) -> AbstractContextManager[None]:
         is_measured = isinstance(probe, Evaluate) and (CLOCK in probe.code or LINES in probe.code)

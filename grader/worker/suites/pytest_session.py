@@ -84,7 +84,7 @@ class PytestSession:
         # A file may end by running its own tests, with no `if __name__ == "__main__"` around that.
         runners = [(vars(module), module.main) for module in (unittest, pytest)]
         for names, _ in runners:
-            names["main"] = _no_text
+            names["main"] = lambda *_, **__: None
         try:
             with redirect_stdout(io.StringIO()):
                 yield

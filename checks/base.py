@@ -48,6 +48,10 @@ class Case(Struct, frozen=True, omit_defaults=True):
     errors: tuple[float, ...] = ()  # for each trial, how far off a wanted value that is an estimate may be
     other_answers: frozenset[str] = frozenset()  # patterns of the lines that other checks want of the same script
 
+    @property
+    def first_calls(self) -> int:
+        return len(self.inputs) - bool(self.probe and self.probe.trials[-1].is_second_call)
+
 
 class Trial(Struct, frozen=True, kw_only=True):
     """One set of inputs, and what came of it. `yours` and `wanted` hold only what matters to the check."""

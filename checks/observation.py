@@ -29,6 +29,7 @@ class TrialInput(Struct, frozen=True, omit_defaults=True):
     seed: int = 0  # for the global random generators
     args: tuple[str, ...] = ()
     files: dict[str, str] = {}  # put in place before the program starts
+    is_second_call: bool = False  # The code runs twice on one load, unless its first run changes the folder.
 
     def surroundings(self) -> Inputs:
         """What the program can read as it loads, by the names that a check draws it under."""
@@ -84,8 +85,8 @@ class Draw(Struct, frozen=True, tag="draw"):
 CheckProbe = RunScript | Evaluate
 Detail = Literal["count", "lines", "values", "replay"]
 
-# The message of a failure at the time limit, when no limit would have been enough.
-NEVER_ENDS = "an endless loop"
+# The messages of a failure at the time limit, when no limit would have been enough.
+NEVER_ENDS, WAITS_FOR_EVER = "an endless loop", "an endless wait"
 # The kind of failure of a run that an experiment has cut short.
 ENDLESS = "Endless"
 
@@ -145,6 +146,10 @@ class Failure(Struct, frozen=True, omit_defaults=True):
     @property
     def ends_probe(self) -> bool:
         return (self.loading and not self.survived) or self.limit is not None
+
+    @property
+    def is_endless(self) -> bool:
+        return self.message in (NEVER_ENDS, WAITS_FOR_EVER)
 
     @property
     def is_obstacle(self) -> bool:

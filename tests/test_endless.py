@@ -4,7 +4,7 @@ import sys
 import textwrap
 
 import pytest
-from batches import course_with
+from batches import LINUX, course_with
 from support import check, learn, make_lesson, write
 
 from grader.course.reader import read_lesson
@@ -35,6 +35,8 @@ ENDLESS = {
     "    todo.append(todo.popleft())\n    seen.add(todo[0])",
     "a date": "from datetime import date, timedelta\nday, end = date(2027, 1, 2), date(2027, 2, 1)\nwhile day < end:\n"
     "    if day.weekday() < 5:\n        day += timedelta(days=1)",
+    "a generator that yields nothing": "def evens(i):\n    while i < 9:\n        if i % 2 == 0:\n"
+    "            yield i\n            i += 1\nlist(evens(1))",
     "trying again": "while True:\n    try:\n        n = int('x')\n        break\n    except ValueError:\n        pass",
 }
 # Each comes back to the same lines with the same variables, or seems to, for longer than the first few looks.
@@ -72,6 +74,12 @@ SLOW = {
     "a list of its own": "class Pile(list):\n    pass\np = Pile([0] * 3_000_000)\nwhile p:\n    p.pop()",
     "a fraction": "from fractions import Fraction\nx = Fraction(0)\nwhile x < 100_000:\n    x = x + 1",
     "an array": "import numpy as np\nx = np.zeros(2)\nview = x[:]\nwhile x[0] < 100_000:\n    view += 1",
+    "a generator": "def ones():\n    while True:\n        yield 1\nsum(x for _, x in zip(range(2_000_000), ones()))",
+    "a wait with an end": "import threading\nthreading.Event().wait(0.2)",
+    "a wait for a thread": "import threading\ndone = threading.Event()\nthreading.Timer(0.2, done.set).start()\n"
+    "done.wait()",
+    "a wait for an alarm": "import signal, threading\ndone = threading.Event()\n"
+    "signal.signal(signal.SIGALRM, lambda *_: done.set())\nsignal.setitimer(signal.ITIMER_REAL, 0.2)\ndone.wait()",
     "a thread": "import threading\ndone = []\nthreading.Timer(0.4, done.append, [1]).start()\n"
     "while not done:\n    pass",
     "an alarm": "import signal\ndone = []\nsignal.signal(signal.SIGALRM, lambda *_: done.append(1))\n"
@@ -96,6 +104,13 @@ def test_a_loop_that_repeats_itself_is_called_endless(tmp_path, env):
     assert report["feedback"]["line"] in (2, 3)
 
 
+@LINUX
+def test_a_wait_that_nothing_can_end_is_named(tmp_path):
+    body = "from queue import Queue\ntodo = Queue()\ntodo.put(1)\nwhile todo:\n    todo.get()"
+    feedback = graded(tmp_path, {"drain": body})["feedback"]
+    assert feedback["line"] == 6 and "empty queue" in feedback["diagnosis"]
+
+
 def test_slow_loops_keep_their_points(tmp_path):
     statuses = [one["status"] for one in graded(tmp_path, SLOW)["checks"]]
     assert dict(zip(SLOW, statuses, strict=True)) == dict.fromkeys(SLOW, "passed")
@@ -112,6 +127,7 @@ STALLED = {
     "past the end": "n = 2 * n + 1\nwhile n != 0:\n    n = n - 2",
     "collecting": "xs, out = [n], []\nwhile xs:\n    out.append(xs[0])\n    same(n)",
     "an array": "import numpy as np\nx = np.ones(n)\nwhile np.abs(x).sum() > 0:\n    y = x / 2",
+    "a generator": "def upto(i):\n    while i < n:\n        yield i\nsum(upto(0))",
     "a search": "low, high = 0, n\nwhile low < high:\n    mid = (low + high) // 2\n    same(mid)\n    if mid < n:\n"
     "        low = mid",
 }
@@ -123,6 +139,7 @@ ONLY_SLOW = {
     "a rise and fall": "height, speed = 1, n // 2\nwhile height > 0:\n    height += speed\n    speed -= 1",
     "a ring": "i = 1\nwhile i != 0:\n    i += 1\n    i %= n",
     "a helper's work": "i, left = 0, [0]\nwhile left:\n    i += 1\n    left = same(left) if i < n else []",
+    "a generator with an end": "def upto(i):\n    while i < n:\n        yield i\n        i += 1\nsum(upto(0))",
     "an exception": "i = 0\ntry:\n    while True:\n        i += 1\n        1 / (n - i)\nexcept ZeroDivisionError:\n"
     "    pass",
     "a generator": "def count(i):\n    while True:\n        yield (i := i + 1)\nnext(i for i in count(0) if i == n)",

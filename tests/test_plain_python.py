@@ -28,6 +28,7 @@ def main(code):
 PROGRAMS = {
     "a pause at the end": f"{RIGHT}input('Press Enter to quit')\n",
     "a pause that is kept": f"{RIGHT}key = input('Press Enter to quit')\n",
+    "a pause that hides the keys": f"{RIGHT}import getpass\ngetpass.getpass('Press Enter to quit')\n",
     "a cleared screen": after("print('\\x1b[H\\x1b[2J', end='')"),
     "asking until it gets a number": "while True:\n    try:\n        n = int(input())\n        break\n    except:\n"
     f"        print('Again, please.')\n{TRIPLE}if __name__ == '__main__':\n    print('Triple:', triple(n))\n",
@@ -299,3 +300,19 @@ def test_a_file_left_open_does_not_spoil_the_next_run(tmp_path):
     course = course_with(tmp_path, [echo], "print(input())")
     work = "log = open('log.txt', 'w')\ndef note(text):\n    log.write(text)\nprint(input())"
     assert check(tmp_path, "1", {"work.py": work}, course)["passed"]
+
+
+def test_what_is_kept_between_calls_shows_beside_files(tmp_path):
+    files = "{'in.txt': ' '.join(map(str, rng.integers(9, size=4)))}"
+    checks = [{"value": code, "given": {"files": files}, "trials": 3} for code in ("read('in.txt')", "log('in.txt')")]
+    read = "def read(path):\n    return open(path).read().split()\n"
+    log = "def log(path):\n    open(path, 'a').write(' 1')\n    return 1\n"
+    answers = {
+        "kept": "def read(path, words=[]):\n    words += open(path).read().split()\n    return words\n" + log,
+        "cached": f"import functools\n@functools.cache\n{read}{log}",
+        "moved": read + "import os\ndef log(path):\n    os.rename(path, 'old.txt')\n    return 1\n",
+    }
+    course = course_with(tmp_path, checks, read + log)
+    rows = grade_all(tmp_path, course, answers)
+    assert [steps_of(row) for row in rows.values()] == ["01", "11", "11"]
+    assert "The first call is right, but a second one is not: `words`" in rows["kept"]["told"]

@@ -101,6 +101,7 @@ def _recorded(case: Case) -> RecordedCheck:
         seconds=round(case.seconds, 1) or 0.005,  # Rounded, so that publishing is repeatable.
         names=case.probe.names if isinstance(case.probe, Evaluate) else (),
         afresh=isinstance(case.probe, Evaluate) and case.probe.afresh,
+        ends_with_second_call=case.probe.trials[-1].is_second_call,
         originals=case.originals,
         noise={place: scale.noise for place, scale in case.scales.items() if scale.noise},
         errors=case.errors,

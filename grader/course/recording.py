@@ -57,6 +57,7 @@ class RecordedCheck(Struct, frozen=True, kw_only=True, omit_defaults=True):
     seconds: float = 0.0
     names: tuple[str, ...] = ()  # those that the check's code takes from the student's file
     afresh: bool = False  # the solution neither prints nor sets a seed as it loads
+    ends_with_second_call: bool = False  # the last trial repeats the one before, in a module that has been called once
     originals: Inputs = {}  # what the variables under `rerun_with` hold as the solution is written
     noise: dict[str, float] | None = None  # how far rounding moves the small numbers, by place. None: not measured
     errors: tuple[float, ...] = ()  # of a gradient's central differences, for each trial

@@ -3,7 +3,7 @@
 import re
 from difflib import get_close_matches
 
-from checks.observation import NEVER_ENDS, Failure
+from checks.observation import NEVER_ENDS, WAITS_FOR_EVER, Failure
 from checks.source import is_builtin
 from checks.text import visible
 from grader import limits
@@ -72,6 +72,8 @@ def explain_limit(failure: Failure, seconds: float) -> str:
     match failure.limit:
         case "time" if failure.message == NEVER_ENDS:
             return "Your code is in a loop that never ends, whatever the time limit: it keeps repeating the same steps."
+        case "time" if failure.message == WAITS_FOR_EVER:
+            return "This waits for another thread, as `get()` does on an empty queue. With none, it never ends."
         case "time":
             return f"Your code was still running after the time limit of {seconds:g} seconds."
         case "memory":

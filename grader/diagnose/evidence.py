@@ -8,7 +8,7 @@ from functools import cached_property
 from msgspec.msgpack import encode
 
 from checks.base import Trial
-from checks.observation import ENDLESS, Failure, Files, TrialInput
+from checks.observation import ENDLESS, WAITS_FOR_EVER, Failure, Files
 from checks.source import functions, is_empty_loop, tree_of
 from grader.diagnose.split import condition_for
 from grader.edits.code import Code, Loop
@@ -101,8 +101,9 @@ def gather(attempt: Attempt, peers: list[Attempt], *, only_smallest: bool = Fals
     experiments, samples = Experiments(attempt), []
     for one in attempt, *filter(attempt.tests_the_same_code, [] if only_smallest else peers):
         case = attempt.reference.small_case(one.index, experiments.sandbox)
-        if case or len(one.case.inputs) == 1 or one.check.shares_points:
-            samples += [Sample(one.index, case or one.case, n) for n in range(len((case or one.case).inputs))]
+        count = len(case.inputs) if case else one.case.first_calls
+        if case or count == 1 or one.check.shares_points:
+            samples += [Sample(one.index, case or one.case, n) for n in range(count)]
     samples = list({_identity(sample): sample for sample in samples}.values())
     if only_smallest:
         samples = sorted(samples, key=lambda sample: effort(sample.case.inputs[sample.number]))[:_FEW_SAMPLES]
@@ -120,12 +121,12 @@ def gather(attempt: Attempt, peers: list[Attempt], *, only_smallest: bool = Fals
 
 def _identity(sample: Sample) -> tuple[int, bytes]:
     """Small draws often come out alike."""
-    trial = sample.case.probe.trials[sample.number] if sample.case.probe else TrialInput()
-    return sample.index, encode((trial.given, trial.swaps, trial.surroundings()))
+    return sample.index, encode((sample.handed.given, sample.handed.swaps, sample.handed.surroundings()))
 
 
 def _can_be_followed(failure: Failure) -> bool:
-    return failure.limit in (None, "time", "memory", "output") and failure.kind != "NeverSet"
+    is_at_work = failure.limit in (None, "time", "memory", "output") and failure.message != WAITS_FOR_EVER
+    return is_at_work and failure.kind != "NeverSet"
 
 
 def _repeats(files: Files, failure: Failure) -> bool:

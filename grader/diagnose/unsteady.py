@@ -25,7 +25,7 @@ def explain_unsteadiness(evidence: Evidence) -> Diagnosis | None:
         if not other.seen.failure and not same(other.yours, alone.yours):
             text = "Your result is different on each run: it depends on random numbers that no seed has fixed."
             return Diagnosis(text, "unseeded random numbers")
-    if not alone.passed:
+    if not alone.passed and not sample.handed.is_second_call:
         return None
     for scene in evidence.scenes:
         for line in filter(None, map(scene.code.statement_at, sorted(evidence.lines_run(scene.file)))):

@@ -75,6 +75,8 @@ def case_from(recorded: RecordedCheck, check: RunningCheck, lesson: Lesson) -> C
         probe = replace(probe, is_given=probe.file not in lesson.editable)
     else:
         probe = replace(probe, names=recorded.names, afresh=recorded.afresh)
+    if recorded.ends_with_second_call:
+        probe = replace(probe, trials=(*probe.trials[:-1], replace(probe.trials[-2], is_second_call=True)))
     wanted = tuple(run.observation() for run in recorded.wanted)
     found = [numbers for seen in wanted for numbers in check.quantities(seen)]
     surroundings, bits = _magnitudes(probe, wanted)
@@ -110,7 +112,7 @@ class _Observer:
 
     def case(self, check: RunningCheck) -> Case:
         if (key := _recipe(check)) not in self.cases:
-            self.cases[key] = self._new_case(check, self._inputs(check))
+            self.cases[key] = self._new_case(check, self._inputs(check), may_call_twice=True)
         return self.cases[key]
 
     def _inputs(self, check: RunningCheck) -> tuple[Inputs, ...]:
@@ -149,7 +151,7 @@ class _Observer:
     def _run(self, check: RunningCheck, probe: CheckProbe) -> list[Observation]:
         return observe_check(check, probe, None, partial(self._observe, check), self.sandbox, self.lesson.spec.timeout)
 
-    def _new_case(self, check: RunningCheck, inputs: tuple[Inputs, ...]) -> Case:
+    def _new_case(self, check: RunningCheck, inputs: tuple[Inputs, ...], *, may_call_twice: bool = False) -> Case:
         probe = self._completed(check.solution_probe(), check, inputs)
         self.sandbox.start_worker(self.owners[check.hidden], self.delivery)
         started = time.monotonic()
@@ -172,7 +174,17 @@ class _Observer:
             noise={} if isinstance(probe, Differentiate) else self._noise(check, probe, wanted),
             errors=errors if any(errors) else (),
         )
+        if may_call_twice and self._answers_twice_alike(check, probe, seen[-1]):
+            inputs, runs = (*inputs, inputs[-1]), (*recorded.wanted, recorded.wanted[-1])
+            recorded = replace(recorded, inputs=inputs, wanted=runs, ends_with_second_call=True)
         return case_from(recorded, check, self.lesson)
+
+    def _answers_twice_alike(self, check: RunningCheck, probe: CheckProbe, last: Observation) -> bool:
+        """With files, each trial imports anew, so only a second call can show what is kept from one to the next."""
+        is_a_call = type(probe) is Evaluate and check.is_searched and not probe.suite and not probe.watched
+        if not is_a_call or not probe.trials[-1].files or last.failure:
+            return False
+        return self._run(check, replace(probe, trials=(replace(probe.trials[-1], is_second_call=True),))) == [last]
 
     def _require_sound(self, check: RunningCheck, inputs: tuple[Inputs, ...], seen: list[Observation]) -> None:
         for drawn, one in zip(inputs, seen, strict=False):

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from checks.base import Case, CheckFault, RunningCheck, Trial
 from checks.observation import (
-    NEVER_ENDS,
     CheckProbe,
     Detail,
     EditedCode,
@@ -41,6 +40,10 @@ class Sample(Struct, frozen=True):
     case: Case
     number: int
 
+    @property
+    def handed(self) -> TrialInput:
+        return self.case.probe.trials[self.number] if self.case.probe else TrialInput()
+
 
 class Experiments:
     """They run in the submission's own worker, which still learns no wanted value."""
@@ -51,7 +54,7 @@ class Experiments:
         self.tasks = tuple(task.name for task in tasks_for(self.reference, attempt.index))
         self.runs_left: float = RUNS
         failure, timeout = attempt.failure, self.reference.lesson.spec.timeout
-        self.is_hurried = failure is not None and failure.limit == "time" and failure.message != NEVER_ENDS
+        self.is_hurried = failure is not None and failure.limit == "time" and not failure.is_endless
         self.seconds_left = min(SECONDS, max(timeout / 4, _LEAST_SECONDS)) if self.is_hurried else SECONDS
         self.swap_sites: dict[tuple[Program, int], tuple[int, ...]] = {}
 
@@ -155,7 +158,7 @@ class Experiments:
         except CheckFault:  # The author's judge need not be ready for what an edit gives.
             trial = Trial(passed=False, seen=seen)
         # Names that only served to draw the inputs mean nothing to a student.
-        handed = sample.case.probe.trials[sample.number] if sample.case.probe else TrialInput()
+        handed = sample.handed
         return replace(trial, inputs=handed.given | handed.swaps | handed.surroundings())
 
 

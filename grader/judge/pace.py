@@ -36,12 +36,14 @@ class Pace:
             attempt = run(seconds)
             if not (failure := _limit_hit(attempt)) or failure.limit != "time":
                 return attempt
-            if failure.message == NEVER_ENDS or _is_stalled(attempt):
+            if failure.is_endless:
+                return attempt
+            if _is_stalled(attempt):
                 endless = Observation(failure=replace(failure, message=NEVER_ENDS))
                 return Attempt(self.program, attempt.index, [*attempt.seen[:-1], endless])
             seconds *= _LONGER_BY
         attempt = run(None)
-        if (failure := _limit_hit(attempt)) and failure.message != NEVER_ENDS:  # A proof has cost no limit.
+        if (failure := _limit_hit(attempt)) and not failure.is_endless:  # A proof has cost no limit.
             self.has_stalled = self.has_stalled or _is_stalled(attempt)
         return attempt
 

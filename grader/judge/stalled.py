@@ -21,7 +21,7 @@ Loop = ast.While | ast.For
 
 _STEPS, _TURNS = 400, 4
 _EXITS = ast.Break | ast.Return | ast.Raise | ast.Assert
-_OPAQUE = ast.Try | ast.With | ast.Yield | ast.YieldFrom | ast.Await | ast.NamedExpr | ast.Match
+_OPAQUE = ast.Try | ast.With | ast.YieldFrom | ast.Await | ast.NamedExpr | ast.Match
 
 
 def is_stalled(attempt: Attempt) -> bool:
@@ -32,7 +32,7 @@ def is_stalled(attempt: Attempt) -> bool:
     around = [(frame.file, node) for frame, tree in trees.items() for node in _around(tree, frame.line)]
     if any(_may_catch(node) for _, node in around) or any(map(_ends_from_afar, trees.values())):
         return False  # An exception may be the way out.
-    loops = [(file, node) for file, node in around if isinstance(node, Loop) and not _has(node, _OPAQUE)]
+    loops = [(file, node) for file, node in around if isinstance(node, Loop) and _decides_its_own_end(node)]
     if any(_has_no_way_out(loop) for _, loop in loops):
         return True
     tested = [(file, loop) for file, loop in loops if isinstance(loop, ast.While)]
@@ -47,6 +47,14 @@ def _around(tree: ast.AST, line: int) -> Iterator[ast.stmt]:
 
 def _has(node: ast.AST, kinds: type | UnionType) -> bool:
     return any(isinstance(part, kinds) for part in ast.walk(node))
+
+
+def _decides_its_own_end(loop: Loop) -> bool:
+    """A generator's loop with no test of its own is meant to go on for as long as items are taken."""
+    has_test = isinstance(loop, ast.While) and not isinstance(loop.test, ast.Constant)
+    assignments = (node for node in ast.walk(loop) if isinstance(node, ast.Assign | ast.AugAssign))
+    is_sent_values = any(_has(node, ast.Yield) for node in assignments)
+    return not _has(loop, _OPAQUE) and not is_sent_values and (has_test or not _has(loop, ast.Yield))
 
 
 def _may_catch(statement: ast.stmt) -> bool:

@@ -1,6 +1,7 @@
 """Decides when a running check has gone past a limit that the worker cannot be trusted to notice."""
 
 import os
+import signal
 import sys
 import time
 from contextlib import suppress
@@ -83,6 +84,12 @@ class Watchdog:
         if asleep > 0:
             self.excused = min(self.excused + asleep, limits.EXCUSED_TIME * self.seconds)
 
+    def _nudge_if_locked(self) -> None:
+        """The worker then ends itself if nothing can wake it. A process with no handler for this signal ignores it."""
+        with suppress(OSError), open(f"/proc/{self.pid}/wchan", "rb") as sleeping_in:
+            if sys.platform == "linux" and b"futex" in sleeping_in.read():
+                os.kill(self.pid, signal.SIGURG)
+
     def breach(self) -> Limit | None:
         watch = self.stopwatch
         watch.tick()
@@ -91,6 +98,8 @@ class Watchdog:
             return None
         self.next_look = elapsed + min(_LOOK_EVERY, self.seconds / 4)
         watch.read_scheduler()
+        if watch.thread_count == 1:
+            self._nudge_if_locked()
         left = self.seconds - self.used_by_check + min(self.excused, max(watch.used - watch.ran, 0))
         if self.cell:
             left = min(self.seconds, limits.NOTEBOOK_TIME * self.seconds - self.used_by_cells)

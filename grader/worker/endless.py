@@ -1,4 +1,4 @@
-"""Showing that a `while` loop never ends, so that nobody waits out the time limit.
+"""Showing that a `while` loop or a wait never ends, so that nobody waits out the time limit.
 
 A loop is a function of all that it can reach. Once it keeps coming to the same place with the same snapshot of that, it
 will for ever. Any other loop is left to the time limit.
@@ -10,12 +10,13 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from time import process_time
 from types import FrameType
 from typing import NamedTuple
 
+from checks.observation import NEVER_ENDS, WAITS_FOR_EVER
 from checks.source import is_empty_loop, tree_of
 from grader.worker.snapshot import Names, snapshot
 from grader.worker.stack import callers
@@ -28,7 +29,7 @@ _FIRST_WAIT, _LOOK = 0.015, 0.003
 _MOST_FRAMES, _MOST_LOOPS = 50, 3  # that are looked at, from the innermost
 _VISITS = 3  # The first round may still part two names for one list, or be handed an input by the lesson.
 # These keep state where no variable shows it: for good, or while they run.
-_OPAQUE = ast.Yield | ast.YieldFrom | ast.Await | ast.Import | ast.ImportFrom | ast.ClassDef
+_OPAQUE = ast.YieldFrom | ast.Await | ast.Import | ast.ImportFrom | ast.ClassDef
 _UNDER_WAY = ast.For | ast.ListComp | ast.DictComp | ast.SetComp | ast.GeneratorExp | ast.With | ast.Try
 
 
@@ -41,7 +42,7 @@ class _Loop(NamedTuple):
 
 
 @contextmanager
-def watching_loops(source_of: SourceOf, on_proof: Callable[[], None]) -> Iterator[None]:
+def watching_loops(source_of: SourceOf, on_proof: Callable[[str], None]) -> Iterator[None]:
     if sys.platform == "win32":  # It has no timer signal.
         yield
         return
@@ -51,16 +52,35 @@ def watching_loops(source_of: SourceOf, on_proof: Callable[[], None]) -> Iterato
         nonlocal wait
         signal.setitimer(signal.ITIMER_VIRTUAL, wait := 2 * wait)
         with suppress(RecursionError, MemoryError):
-            has_alarm = any(signal.getitimer(timer)[0] for timer in (signal.ITIMER_REAL, signal.ITIMER_PROF))
-            if frame and not has_alarm and not sys.gettrace() and len(sys._current_frames()) == 1:
-                _Follower(source_of, on_proof).follow(frame)
+            if frame and _is_alone() and not sys.gettrace():
+                _Follower(source_of, partial(on_proof, NEVER_ENDS)).follow(frame)
 
+    def look_while_idle(_: int, frame: FrameType | None) -> None:
+        if frame and _waits_for_a_thread(frame) and _is_alone():
+            on_proof(WAITS_FOR_EVER)
+
+    signal.signal(signal.SIGURG, look_while_idle)  # The timer counts only work, so the watchdog sends this.
     signal.signal(signal.SIGVTALRM, look)
     signal.setitimer(signal.ITIMER_VIRTUAL, wait)
     try:
         yield
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+
+
+def _is_alone() -> bool:
+    """Whether no other thread and no alarm could change what the code does next."""
+    assert sys.platform != "win32"
+    has_alarm = any(signal.getitimer(timer)[0] for timer in (signal.ITIMER_REAL, signal.ITIMER_PROF))
+    return not has_alarm and len(sys._current_frames()) == 1
+
+
+def _waits_for_a_thread(frame: FrameType) -> bool:
+    """A queue, an event and a semaphore all wait in a Condition, which takes a lock that only `notify` frees."""
+    threading = sys.modules.get("threading")
+    if not threading or frame.f_code is not threading.Condition.wait.__code__:
+        return False
+    return frame.f_locals["timeout"] is None and frame.f_locals.get("waiter") in frame.f_locals["self"]._waiters
 
 
 class _Follower:
@@ -104,6 +124,7 @@ class _Follower:
 
     def _goes_on(self, frame: FrameType, event: str, loop: _Loop, visits: Counter[tuple[int, bytes]]) -> bool:
         if event != "line" or frame.f_lineno not in loop.anchors:
+            # A `yield` counts as a return: whoever takes the items may stop asking for them.
             return event != "return" and frame.f_lineno in loop.lines
         if (state := self._state(frame, loop)) is None:
             return False

@@ -140,11 +140,21 @@ class Executor:
             with _rounding(probe):
                 if not is_loaded or trial.swaps or trial.files:
                     is_loaded = self._load_and_keep(probe, trial)
-                value, failure = self._try(probe, code, trial.given)
+                value, failure = self._last_call(probe, code, trial)
             own_runs = (run for run in self.program.notebooks if run.file == probe.file)
             setback = next((run.spoiled[name] for run in own_runs for name in probe.names if name in run.spoiled), None)
             seen = self._observation(value, failure)
             yield replace(seen, setback=setback or seen.setback, is_shared=is_shared)
+
+    def _last_call(self, probe: Evaluate, code: CodeType, trial: TrialInput) -> tuple[Value, Failure | None]:
+        if not trial.is_second_call:
+            return self._try(probe, code, trial.given)
+        before = self.program.scratch.glance(trial.files)
+        value, failure = self._try(probe, code, trial.given)
+        if failure or self.program.scratch.glance(trial.files) != before:
+            return value, failure
+        self._begin(trial, is_new_run=False)
+        return self._try(probe, code, trial.given)
 
     def open(self, probe: Evaluate) -> None:
         """Load the file, for any number of calls of `evaluate_in_open_file`, until it is next run."""

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Iterable
 from itertools import count
 
 from checks.observation import Files
@@ -43,6 +44,10 @@ class Scratch:
             return data.decode("utf-8-sig")
         except UnicodeDecodeError:
             return data
+
+    def glance(self, names: Iterable[str]) -> object:
+        """Equal for as long as the folder lists the same files, and the named ones hold the same."""
+        return list(os.walk(self.folder)), list(map(self.content, names))
 
     def restore(self) -> None:
         intact, waiting = set(), [(self.folder, "")]

@@ -113,8 +113,8 @@ class Server:
             return nullcontext()  # A look would add to the cost, or what runs is not the source as written.
         return watching_loops(lambda path: self.program.files.get(self.program.loader.file_of(path)), self._give_up)
 
-    def _give_up(self) -> NoReturn:
-        os.write(self.replies, wire.ENDLESS_LOOP.encode())
+    def _give_up(self, cause: str) -> NoReturn:
+        os.write(self.replies, f"{wire.PROVEN}: {cause}\n".encode())
         faulthandler.dump_traceback(self.replies, all_threads=False)
         os._exit(0)
 

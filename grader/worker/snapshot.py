@@ -12,12 +12,13 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date, datetime, timedelta
-from dis import get_instructions
+from dis import hasname
 from functools import lru_cache
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 from checks.source import PURE_BUILTINS
+from grader.worker.stack import instructions_within
 
 IsOwn = Callable[[CodeType], bool]
 
@@ -83,16 +84,11 @@ def _is_special(name: str) -> bool:
 @lru_cache(maxsize=64)
 def _names_in(code: CodeType) -> tuple[set[str], set[str]]:
     """All the globals and attributes that it names, and the globals alone."""
-    names, variables = set(code.co_names), set()
-    for step in get_instructions(code):
-        if step.opname == "IMPORT_NAME":
-            raise _OutOfSight
-        if step.opname.endswith(("_GLOBAL", "_NAME")):
-            variables.add(step.argval)
-    for inner_names, inner_variables in (_names_in(one) for one in code.co_consts if isinstance(one, CodeType)):
-        names |= inner_names
-        variables |= inner_variables
-    return names, variables
+    naming = [step for step in instructions_within(code) if step.opcode in hasname]
+    if any(step.opname == "IMPORT_NAME" for step in naming):
+        raise _OutOfSight
+    variables = {step.argval for step in naming if step.opname.endswith(("_GLOBAL", "_NAME"))}
+    return {step.argval for step in naming}, variables
 
 
 class _Walk:

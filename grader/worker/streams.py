@@ -4,11 +4,13 @@ import io
 import os
 import sys
 from contextlib import suppress
+from types import FrameType
 from typing import Any
 
 from checks.observation import TYPED
 from grader import limits
 from grader.worker.events import listen
+from grader.worker.stack import callers
 from grader.worker.unanswered import Unanswered
 
 if sys.platform == "linux":
@@ -78,10 +80,16 @@ class _Input(io.TextIOWrapper):
 
     def readline(self, size: int = -1) -> str:  # type: ignore[override]
         line = super().readline(size)
-        if not line and self.streams.has_prompt is not None:
-            line = self.streams.unanswered.reply_to(sys._getframe(1))
+        if not line and (asker := self._asker(sys._getframe(1))):
+            line = self.streams.unanswered.reply_to(asker)
         self.streams.note_typing(line)
         return line
+
+    def _asker(self, reader: FrameType) -> FrameType | None:
+        """The code that waits for a person to type, if that is what this read is."""
+        if self.streams.has_prompt is None and reader.f_globals.get("__name__") != "getpass":
+            return None
+        return next((frame for frame in callers(reader) if frame.f_globals.get("__name__") != "getpass"), None)
 
 
 class Streams:

@@ -7,7 +7,7 @@ from dis import get_instructions
 from types import CodeType, FrameType
 from typing import Any
 
-from grader.worker.stack import callers
+from grader.worker.stack import callers, instructions_within
 
 _PATIENCE = 25  # calls in one run
 
@@ -39,10 +39,8 @@ def _only_pauses(frame: FrameType) -> bool:
 
 
 def _names_read(code: CodeType) -> Iterator[object]:
-    for step in get_instructions(code):
-        if isinstance(step.argval, CodeType):
-            yield from _names_read(step.argval)
-        elif "LOAD" in step.opname and "CONST" not in step.opname:
+    for step in instructions_within(code):
+        if "LOAD" in step.opname and "CONST" not in step.opname:
             yield from step.argval if isinstance(step.argval, tuple) else [step.argval]
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 import msgspec
 from msgspec import Struct
 
-from checks.observation import NEVER_ENDS, Failure, Files, Frame, Observation, Probe
+from checks.observation import Failure, Files, Frame, Observation, Probe
 from checks.source import split_result
 from checks.values import MAX_DEPTH, walk
 
@@ -16,7 +16,7 @@ from checks.values import MAX_DEPTH, walk
 FRAME_START = b"\0"
 HEADER_SIZE = 5
 # Heads the stack of a worker that gives up, in the manner of faulthandler's own headings.
-ENDLESS_LOOP = f"Timeout (proven): {NEVER_ENDS}\n"
+PROVEN = "Timeout (proven)"
 
 RESULT = "__result"
 _SURELY_SHALLOW = 10 * MAX_DEPTH  # bytes. Each level of a value takes more than ten, for its tag and its kind

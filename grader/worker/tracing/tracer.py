@@ -89,7 +89,9 @@ class _Call:
     """Notes the steps of one call."""
 
     def __init__(self, tracer: Tracer, frame: FrameType) -> None:
-        self.tracer, self.place_of, self.number = tracer, tracer.place_of, tracer.calls
+        self.tracer, self.place_of = tracer, tracer.place_of
+        before = frame.f_trace  # A generator that goes on is still the same call.
+        self.number: int = before.number if isinstance(before, _Call) and before.tracer is tracer else tracer.calls
         self.held: Inputs = {}
         self.last: TraceStep | None = None
         if len(tracer.steps) < _MOST_STEPS:

@@ -259,6 +259,18 @@ def _other_names(node: ast.Name | ast.Attribute, scene: Scene, kind: str) -> Ite
             yield Edit(kind, node, tuple(code.replace(use, other) for use in uses))
 
 
+def _may_be_a_lone_item(node: ast.expr, parent: ast.AST, scene: Scene) -> bool:
+    """Whether it stands where a list may be wanted."""
+    if isinstance(node, ast.List | ast.BinOp) or called(node) in scene.functions or scene.raised("None"):
+        return False
+    match scene.code.parents.get(parent):
+        case ast.Assign([target]) if scene.code.text(target) == scene.code.operand(node):
+            return False  # In `out = out + x`, it is never `out` that is the single item.
+    if isinstance(parent, ast.Assign):
+        return isinstance(node, ast.Subscript) and scene.failure is not None
+    return isinstance(getattr(parent, "op", None), ast.Add) or called(parent) in ("extend", "list", "tuple")
+
+
 def _wrapped(node: ast.expr, parent: ast.AST, scene: Scene) -> Iterator[Edit]:
     """Something that is missing around the expression."""
     if isinstance(parent, ast.Expr) and isinstance(node, ast.Call):
@@ -272,29 +284,12 @@ def _wrapped(node: ast.expr, parent: ast.AST, scene: Scene) -> Iterator[Edit]:
     is_looped = isinstance(parent, ast.For | ast.comprehension) and parent.iter is node
     is_named = isinstance(node, ast.Name | ast.Attribute | ast.Subscript)
     may_be_array = scene.has_arrays and sort in ("array", "")
-    is_joined = isinstance(getattr(parent, "op", None), ast.Add) or called(parent) in ("extend", "list", "tuple")
-    is_joined = is_joined or (
-        isinstance(parent, ast.Assign) and isinstance(node, ast.Subscript) and scene.failure is not None
-    )
-    match scene.code.parents.get(parent):
-        case ast.Assign([target]) if scene.code.text(target) == text:
-            is_joined = False  # In `out = out + x`, it is never `out` that is the single item.
+    is_counted = is_position or (is_result and not isinstance(parent, ast.AugAssign))
+    is_counted = is_counted or (isinstance(parent, ast.BinOp) and sort == "number")
     wraps = {
-        "off by one": ["{} + 1", "{} - 1"]
-        if (
-            is_position
-            or (is_result and not isinstance(parent, ast.AugAssign))
-            or (isinstance(parent, ast.BinOp) and sort == "number")
-        )
-        and sort in ("number", "")
-        else [],
+        "off by one": ["{} + 1", "{} - 1"] if is_counted and sort in ("number", "") else [],
         "wrong sign": ["-{}"] if is_operand and sort in ("number", "array", "") else [],
-        "item for a list": ["[{}]", "({},)"]
-        if is_joined
-        and not isinstance(node, ast.List | ast.BinOp)
-        and called(node) not in scene.functions
-        and not scene.raised("None")
-        else [],
+        "item for a list": ["[{}]", "({},)"] if _may_be_a_lone_item(node, parent, scene) else [],
         "never called": ["{}()"] if is_named and sort in ("object", "") else [],
         "integer array": ["{}.astype(float)"] if may_be_array and is_result else [],
         "never rounded": ["round({})", "round({}, 1)", "round({}, 2)", "int({})"]

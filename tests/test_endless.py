@@ -127,7 +127,8 @@ STALLED = {
     "past the end": "n = 2 * n + 1\nwhile n != 0:\n    n = n - 2",
     "collecting": "xs, out = [n], []\nwhile xs:\n    out.append(xs[0])\n    same(n)",
     "an array": "import numpy as np\nx = np.ones(n)\nwhile np.abs(x).sum() > 0:\n    y = x / 2",
-    "a generator": "def upto(i):\n    while i < n:\n        yield i\nsum(upto(0))",
+    "a generator": "def upto(i):\n    while i < n:\n        yield i\nfor i in upto(0):\n    same(i)",
+    "a chain": "class Node:\n    n = 1\ndef walk(node):\n    while node:\n        yield node.n\nsum(walk(Node()))",
     "a search": "low, high = 0, n\nwhile low < high:\n    mid = (low + high) // 2\n    same(mid)\n    if mid < n:\n"
     "        low = mid",
 }
@@ -140,6 +141,8 @@ ONLY_SLOW = {
     "a ring": "i = 1\nwhile i != 0:\n    i += 1\n    i %= n",
     "a helper's work": "i, left = 0, [0]\nwhile left:\n    i += 1\n    left = same(left) if i < n else []",
     "a generator with an end": "def upto(i):\n    while i < n:\n        yield i\n        i += 1\nsum(upto(0))",
+    "a chain": "class Node:\n    def __init__(self, i):\n        self.i = i\nnode = Node(0)\nwhile node:\n"
+    "    node = Node(node.i + 1) if node.i < n else None",
     "an exception": "i = 0\ntry:\n    while True:\n        i += 1\n        1 / (n - i)\nexcept ZeroDivisionError:\n"
     "    pass",
     "a generator": "def count(i):\n    while True:\n        yield (i := i + 1)\nnext(i for i in count(0) if i == n)",

@@ -102,6 +102,8 @@ EXPLANATIONS = {
         "Round brackets after a value of type {0} call it, but it is not a function.",
     r"'(?:numpy\.)?(\w+)' object cannot be interpreted as an integer":
         "A whole number is needed here, but this line hands over a {0}.",
+    r"^TypeError: ([A-Z]\w*)\(\) takes no arguments$":
+        "The class `{0}` has no `__init__`. It is spelt so, with two underscores on each side, inside the class.",
     r"([\w.]+)\(\) (takes .* given\)?|missing \d+ required .*)": "The call does not fit the function: `{0}` {1}.",
     r"KeyError: (.*)": "The key {0} is not in the dict.",
 }  # fmt: skip

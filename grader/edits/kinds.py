@@ -15,6 +15,7 @@ KINDS = {
     "round brackets for an index": (1, "Round brackets call `{subject}` as a function. An index takes square ones."),
     "None from a call": (0, "`{subject}` gives back None, and that None is used here as if it were the result."),
     "parameter replaced": (0, "`{it}` only gives the name `{subject}` another list. The caller's stays as it was."),
+    "changed a copy": (0, "`{subject}` is a copy, so `inplace=True` leaves the table itself as it was."),
     "order lost in a set": (0, "`{it}` loses the order of the items: a set keeps none."),
     "comparison for assignment": (0, "`{it}` only compares, and changes nothing. It is not an assignment."),
     "missing f": (0, "The braces are printed as they stand. An `f` before the opening quote fills them in."),

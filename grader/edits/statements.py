@@ -76,6 +76,10 @@ def _rewritten(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
         case ast.Break() | ast.Continue():
             yield scene.edit("break for continue", node, "continue" if isinstance(node, ast.Break) else "break")
     match node:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Subscript() | ast.Attribute() as part), _, keywords) as call):
+            for flag in (keyword.value for keyword in keywords if keyword.arg == "inplace"):
+                kept = (code.span(call)[0],) * 2 + (f"{code.text(part)} = ",)
+                yield Edit("changed a copy", node, (kept, code.replace(flag, "False")), code.quote(part))
         case ast.Assign(value=ast.Call(ast.Attribute(owner)) as call) | ast.Return(
             ast.Call(ast.Attribute(owner)) as call
         ):

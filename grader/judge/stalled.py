@@ -32,6 +32,7 @@ def is_stalled(attempt: Attempt) -> bool:
     around = [(frame.file, node) for frame, tree in trees.items() for node in _around(tree, frame.line)]
     if any(_may_catch(node) for _, node in around) or any(map(_ends_from_afar, trees.values())):
         return False  # An exception may be the way out.
+    around += [(frame.file, loop) for frame, tree in trees.items() for loop in _yielding_loops(tree)]
     loops = [(file, node) for file, node in around if isinstance(node, Loop) and _decides_its_own_end(node)]
     if any(_has_no_way_out(loop) for _, loop in loops):
         return True
@@ -43,6 +44,11 @@ def is_stalled(attempt: Attempt) -> bool:
 def _around(tree: ast.AST, line: int) -> Iterator[ast.stmt]:
     statements = (node for node in ast.walk(tree) if isinstance(node, ast.stmt))
     return (node for node in statements if node.lineno <= line <= (node.end_lineno or 0))
+
+
+def _yielding_loops(tree: ast.AST) -> Iterator[ast.While]:
+    """Between two items, a generator's loop is on no stack."""
+    return (node for node in ast.walk(tree) if isinstance(node, ast.While) and _has(node, ast.Yield))
 
 
 def _has(node: ast.AST, kinds: type | UnionType) -> bool:
@@ -111,10 +117,19 @@ def _gets_nowhere(loop: ast.While, turns: list[Inputs]) -> bool:
     while not (read := _reads(_steering(rest, steering | counters.keys(), containers))) <= steering:
         steering |= read
     steering -= {*PURE_BUILTINS, "print", "math", "np"} - turns[-1].keys()
-    if any(name not in turns[-1] or first_object(turns[-1][name]) for name in steering) or "random" in mentions(loop):
+    if any(name not in turns[-1] for name in steering) or "random" in mentions(loop):
+        return False
+    if any(first_object(turns[-1][name]) and not _is_only_pointed_at(name, loop) for name in steering):
         return False
     states = [encode([turn.get(name) for name in sorted(steering)]) for turn in turns]
     return states.count(states[-1]) > 2
+
+
+def _is_only_pointed_at(name: str, loop: ast.While) -> bool:
+    """A trace cannot tell one object from the next. That is no matter if the loop only asks whether there is one."""
+    calls = (call for line in loop.body for call in _at_the_mercy_of_calls(line))
+    is_left_alone = name not in changed_names(loop) | _reads(calls) and not _has(loop, _EXITS)
+    return is_left_alone and ast.unparse(loop.test) in (name, f"{name} is not None", f"{name} != None")
 
 
 def _names(node: ast.AST) -> set[str]:

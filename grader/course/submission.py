@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from checks.cells import cell_at
 from checks.imports import reached
@@ -84,15 +85,16 @@ def assemble(lesson: Lesson, found: Iterable[Found], *, exact: bool = False, cho
         name: name if "/" in name and file.path.endswith(name) else posixpath.basename(file.path)
         for name, file in picked.items()
     }
-    in_use = {*lesson.starter_names(), *lesson.borrowed, *Submission(files, origins).code()}
-    unused = [file.path for name, file in beside.items() if name not in in_use and file not in picked.values()]
+    submission = Submission(files, origins, prose=_prose(lesson, picked, files))
+    taken = {*lesson.starter_names(), *lesson.borrowed}
+    spare = {file.path: name for name, file in beside.items() if name not in taken and file not in picked.values()}
     for file in (file for file in picked.values() if file is not chosen):
-        if others := _named_after(file.path, unused):
+        if others := [path for path in _named_after(file.path, spare) if spare[path] not in submission.code()]:
             notes.append(f"{file.path} is graded, and not {' or '.join(others[:3])}.")
-    return Submission(files, origins, tuple(notes), prose=_prose(lesson, picked, files))
+    return replace(submission, notes=tuple(notes))
 
 
-def _named_after(script: str, paths: list[str]) -> list[str]:
+def _named_after(script: str, paths: Iterable[str]) -> list[str]:
     """Such as work.ipynb and work_final.py, which the student may think are the work."""
     start = script.removesuffix(".py").lower()
     alike = (path for path in paths if path.lower().startswith(start) and path.endswith((".py", ".ipynb")))

@@ -213,13 +213,21 @@ def _where_tables_differ(found: Difference, yours: Group, wanted: Group, digits:
     return f"in {column}{place}, yours has {own} and not {needed}"
 
 
-def where_texts_differ(yours: str, wanted: str) -> str:
+def first_difference(yours: str, wanted: str) -> int:
     differences = (at for at, (own, needed) in enumerate(zip(yours, wanted, strict=False)) if own != needed)
-    at = next(differences, min(len(yours), len(wanted)))
-    place = f"after {wanted[max(at - 20, 0) : at]!r}" if at else "at the start"
+    return next(differences, min(len(yours), len(wanted)))
+
+
+def where_texts_differ(yours: str, wanted: str) -> str:
+    at = first_difference(yours, wanted)
+    line, start = wanted.count("\n", 0, at) + 1, wanted.rfind("\n", 0, at) + 1
+    place = (
+        f"at character {at - start + 1}, after {wanted[max(at - 20, start) : at]!r}" if at > start else "at the start"
+    )
     own, needed = _character(yours, at), _character(wanted, at)
     contrast = f"has {own} and not {needed}" if own and needed else f"goes on with {own}" if own else f"lacks {needed}"
-    return f"at character {at + 1}, {place}, yours {contrast}"
+    within = f"in line {line}, " if "\n" in wanted.rstrip() else ""
+    return f"{within}{place}, yours {contrast}"
 
 
 def _character(text: str, at: int) -> str:

@@ -19,6 +19,8 @@ from checks.show import where_texts_differ
 from checks.text import counted, visible
 from checks.values import Group, Value
 
+_UNHANDLED = "These inputs are wrong on purpose. The script should notice that, and end itself with exit status {}."
+
 
 class OutputCheck(RunningCheck, frozen=True, kw_only=True, tag="output"):
     reads_output: ClassVar[bool] = True
@@ -53,7 +55,10 @@ class OutputCheck(RunningCheck, frozen=True, kw_only=True, tag="output"):
         return failure.kind == "SystemExit" and not failure.ends_probe
 
     def read_solution(self, seen: Observation) -> tuple[Observation, float]:
-        return replace(seen, printed=seen.other_screens[-1]) if self.expect and seen.other_screens else seen, 0.0
+        if not seen.other_screens or (self.verbatim and not self.expect):
+            return seen, 0.0
+        without_stderr, with_stderr = seen.other_screens
+        return replace(seen, printed=with_stderr if self.expect else without_stderr), 0.0
 
     def quantities(self, seen: Observation) -> Quantities:
         return printed.quantities(printed.read(seen.printed))
@@ -74,7 +79,8 @@ class OutputCheck(RunningCheck, frozen=True, kw_only=True, tag="output"):
     def judge_alone(self, case: Case, number: int, seen: Observation) -> Trial:
         inputs, right = case.inputs[number], case.wanted[number]
         if seen.failure and (not self.tolerates(seen.failure) or (status_of(seen) and not status_of(right))):
-            return Trial(passed=False, inputs=inputs, seen=seen)
+            reason = _UNHANDLED.format(status_of(right)) if status_of(right) and not seen.failure.limit else ""
+            return Trial(passed=False, inputs=inputs, seen=seen, reason=reason)
         seen = replace(seen, failure=None)  # The script has ended itself, as it may.
         trial = self._judge_printing(case, number, seen)
         asked, to_ask = seen.printed.count(TYPED), right.printed.count(TYPED)
@@ -86,6 +92,10 @@ class OutputCheck(RunningCheck, frozen=True, kw_only=True, tag="output"):
     def _judge_printing(self, case: Case, number: int, seen: Observation) -> Trial:
         inputs = case.inputs[number]
         wanted = wanted_lines(self.expect, tuple(run.printed for run in case.wanted))
+
+        has_other_answer = status_of(case.wanted[number]) or (self.writes and not any(wanted.runs))
+        if has_other_answer and not wanted.runs[number] and not self.verbatim:
+            return Trial(passed=True, inputs=inputs, seen=seen)  # Its status or its files are, whatever it says.
 
         def judge_text(text: str) -> Trial:
             if self.verbatim:

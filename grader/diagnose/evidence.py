@@ -88,7 +88,10 @@ class Evidence:
         stores_in = {target for target in stores_in if target.startswith("self.")}
         own, ran = self.program.own_files(also=""), dict.fromkeys(file for file, _ in self.traced.seen.trace.lines)
         files = (file for file in ran if file in own and len(own[file]) < _MOST_SOURCE)
-        return [Scene(Code(own[file]), file, self.traced, self.trials, stores_in) for file in files]
+        lesson = attempt.reference.lesson
+        step = lesson.spec.steps[lesson.step_of[attempt.index] - 1]
+        instructions = f"{step.task} {step.text}"
+        return [Scene(Code(own[file]), file, self.traced, self.trials, stores_in, instructions) for file in files]
 
 
 def gather(attempt: Attempt, peers: list[Attempt], *, only_smallest: bool = False) -> Evidence | None:

@@ -133,7 +133,7 @@ class _Search:
         absence = None if (failure.frames if failure else missing_part(self.trial) is None) else absence
         traced = next(filter(None, (seen_in_trace(scene, evidence.traced) for scene in evidence.scenes)), None)
         is_searched = not _is_too_large_to_search(self.trial) and not _may_only_be_slow(evidence)
-        if is_searched and (repair := self.climb.repair(evidence)):
+        if is_searched and not _hangs_beside_the_work(evidence) and (repair := self.climb.repair(evidence)):
             return self._from_repair(repair, evidence, traced or absence)
         found = traced or absence or self._from_symptoms(self._of_the_same_check(evidence))
         if found is None and (condition := evidence.condition_for(evidence.failing)):
@@ -216,6 +216,15 @@ def _may_only_be_slow(evidence: Evidence) -> bool:
     handed = [value for step in evidence.traced.seen.trace.steps[:1] for value in step.sets.values()]
     is_large_input = any(max(size(value), largest([value])) > _LARGE_INPUT for value in handed)
     return evidence.experiments.is_hurried and is_endless(evidence.traced) and is_large_input
+
+
+def _hangs_beside_the_work(evidence: Evidence) -> bool:
+    """The import is stuck in code that no check looks at, so any edit that skips it would seem to mend it."""
+    attempt, tasks = evidence.experiments.attempt, {name.rpartition(".")[2] for name in evidence.experiments.tasks}
+    failure = attempt.failure
+    if not failure or not failure.limit or not failure.loading or not attempt.evaluation:
+        return False
+    return bool(tasks) and tasks.isdisjoint(frame.function for frame in failure.frames)
 
 
 def _in_the_authors_words(found: Diagnosis | None, say: str) -> Diagnosis | None:

@@ -9,7 +9,7 @@ from checks.kinds.own_tests import OwnTestsCheck
 from checks.kinds.suite import SuiteCheck
 from checks.observation import Evaluate, Failure, Inputs, TrialInput
 from checks.printed import on_screen
-from checks.show import describe, digits_to_tell, index, show, where_they_differ
+from checks.show import describe, digits_to_tell, first_difference, index, show, where_they_differ
 from checks.source import functions, tree_of
 from checks.text import visible
 from checks.values import Array, Group, Value, code_of, first_object, parts, size
@@ -19,6 +19,7 @@ from grader.judge.experiments import Sample
 _CODE_LINES = 8
 _FEW = 8  # entries that can be compared by eye
 _INPUT_LINES = 7
+_SHORT_TEXT = 50  # characters, which fit on one line with their escapes
 
 
 def rows_for(check: Check, sample: Sample, trial: Trial) -> Iterator[tuple[str, str]]:
@@ -88,6 +89,10 @@ def _results(trial: Trial) -> Iterator[tuple[str, str]]:
         yours, wanted = (_at(value, found.path[depth]) for value in (yours, wanted))
         depth += 1
     place = f"{index(found.path[:depth])} is " if found and depth else ""
+    if isinstance(yours, str) and isinstance(wanted, str) and len(wanted) > _SHORT_TEXT and "\n" in wanted:
+        number = wanted.count("\n", 0, first_difference(yours, wanted))
+        yours, wanted = (text.split("\n")[number] for text in (yours, wanted))
+        place = f"{place.removesuffix('is ')}line {number + 1} is "
     digits = digits_to_tell(found)
     for label, value in ("yours", yours), ("wanted", wanted):
         is_outlined = isinstance(value, Array) and size(value) > _FEW and found and found.kind != "number"

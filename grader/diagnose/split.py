@@ -9,11 +9,13 @@ from checks.observation import Inputs
 from checks.values import Group, Value, class_of, entries, length, size
 
 _MOST_ENTRIES = 200
+_NOT_VARIABLES = ("stdin", "args", "files")  # A student has never seen these names.
 
 
 def condition_for(failing: Sequence[Trial], passing: Sequence[Trial]) -> str:
     """Something that is true of every failing input and of hardly any that passes, beyond what chance would give."""
     bad, good = (list({repr(found): found for found in map(_inputs, trials)}.values()) for trials in (failing, passing))
+    good = [found for found in good if bad and found.keys() == bad[0].keys()]  # Another check's have other names.
     if len(good) < 3 or not bad or any(sum(map(size, found.values())) > _MOST_ENTRIES for found in bad + good):
         return ""
     true_of_bad, true_of_good = ([dict.fromkeys(_facts(found)) for found in group] for group in (bad, good))
@@ -36,7 +38,7 @@ def _inputs(trial: Trial) -> Inputs:
 def _facts(inputs: Inputs) -> Iterator[str]:
     """The plainest first."""
     for name, value in inputs.items():
-        yield from (f"`{name}` {fact}" for fact in _of_one(value))
+        yield from (f"`{name}` {fact}" for fact in _of_one(value) if name not in _NOT_VARIABLES)
     for (name, value), (other, held) in permutations(inputs.items(), 2):
         items = (held.items if isinstance(held, Group) else tuple(entries(held))) if length(held) else ()
         if length(value) is None and items:

@@ -19,6 +19,7 @@ def explain_unsteadiness(evidence: Evidence) -> Diagnosis | None:
     if (
         (probe := sample.case.probe)
         and not alone.seen.failure
+        and evidence.experiments.attempt.check.exact
         and any("rand" in s.code.source for s in evidence.scenes)
     ):
         reseeded = replace(probe, trials=tuple(replace(trial, seed=trial.seed + 1000) for trial in probe.trials))

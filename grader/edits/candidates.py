@@ -66,6 +66,8 @@ def together(edits: list[Edit]) -> Edit | None:
 def _edits_of(statement: ast.stmt, scene: Scene) -> Iterator[Edit]:
     if isinstance(statement, Function):
         yield from function_edits(statement, scene)
+    elif isinstance(statement, ast.If) and "__name__" in mentions(statement.test):
+        return  # Turning the guard round only keeps the program from running.
     elif not isinstance(statement, ast.ClassDef | ast.Assert | ast.Raise) and not is_docstring(statement):
         for node in scene.code.expressions(statement)[:_MOST_EXPRESSIONS]:
             yield from expression_edits(node, scene)
@@ -90,7 +92,7 @@ def edited_code(edit: Edit, scene: Scene, *, is_whole_file: bool) -> EditedCode:
     code = scene.code
     *_, inner, outer = None, edit.node, *(node for node in code.around(edit.node) if node is not code.tree)
     function = inner if isinstance(outer, ast.ClassDef) else outer
-    if isinstance(function, Function) and not is_whole_file:
+    if isinstance(function, Function) and not is_whole_file and not _is_part_of_a_property(function):
         start, end = code.line_span(function, function)
         above, name = "\n" * (function.lineno - 1), function.name
         if isinstance(outer, ast.ClassDef):
@@ -99,6 +101,11 @@ def edited_code(edit: Edit, scene: Scene, *, is_whole_file: bool) -> EditedCode:
             source = above + code.changed(edit.changes, start, end)
             return EditedCode(scene.file, source, name, _changed_expression(edit, code, len(above) - start))
     return EditedCode(scene.file, code.changed(edit.changes), "", _changed_expression(edit, code, 0))
+
+
+def _is_part_of_a_property(function: Function) -> bool:
+    """Its name leads to the getter."""
+    return any(getattr(decorator, "attr", "") in ("setter", "deleter") for decorator in function.decorator_list)
 
 
 def _changed_expression(edit: Edit, code: Code, shift: int) -> tuple[int, int, str] | None:

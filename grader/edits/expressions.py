@@ -55,7 +55,8 @@ def expression_edits(node: ast.expr, scene: Scene) -> Iterator[Edit]:
                     scene.code.operand(v) for v in values if v is not value
                 )
                 yield Edit("extra condition", value, (scene.code.replace(node, rest),))
-            if isinstance(first := values[0], ast.Compare) and len(values) == 2:
+            is_bare = not isinstance(values[-1], ast.Compare | ast.BoolOp)
+            if isinstance(first := values[0], ast.Compare) and len(values) == 2 and is_bare:
                 test = f"{scene.code.operand(first.left)} {SYMBOLS[type(first.ops[0])]} {scene.code.operand(values[1])}"
                 yield scene.edit("bare operand of or", values[1], test)
         case ast.UnaryOp(op, operand):
@@ -164,6 +165,8 @@ def _constant(node: ast.Constant, scene: Scene) -> Iterator[Edit]:
             if sort == "number":
                 yield scene.edit("constant for a variable", node, name)
         others = [value + 1, value - 1, *((-1, 0, 1, 2) if isinstance(value, int) else (value * 10, value / 10, 0))]
+        if value not in scene.stated_numbers:
+            others += [number for number in scene.stated_numbers if value / 2 < number < value * 2][:4]
         for other in dict.fromkeys(others):
             if other != value:
                 yield scene.edit("wrong constant", node, repr(other))
@@ -309,7 +312,7 @@ def _wrapped(node: ast.expr, parent: ast.AST, scene: Scene) -> Iterator[Edit]:
         "never averaged": [f"{scene.numpy}.mean({{}})"] if is_result and may_be_array else [],
         "missing power": ["{} ** 2"] if is_operand and sort in ("number", "array", "") else [],
         "missing abs": ["abs({})"] if is_operand and sort in ("number", "array", "") else [],
-        "missing factor": ["2 * {}", "{} / 2"] if is_result else [],
+        "missing factor": ["2 * {}", "{} / 2"] if is_result and sort in ("number", "array", "") else [],
         "reversed": ["{}[::-1]"] if (is_result or is_looped) and sort in ("list", "text", "") else [],
         "text for a number": ["int({})", "float({})"] if sort == "text" or called(node) == "input" else [],
         "number for text": ["str({})"] if scene.failure and is_operand and sort == "number" else [],

@@ -1,6 +1,7 @@
 """What a trace has shown of a file. It keeps the edits that are tried to those that could make sense."""
 
 import ast
+import re
 from collections import Counter
 from functools import cached_property
 
@@ -14,6 +15,7 @@ from grader.edits.code import Change, Code, Placed
 from grader.edits.sorts import sorter
 
 _MOST_NAMES = 12
+_NUMBER = re.compile(r"\b[0-9]{1,9}(?:\.[0-9]+)?\b")
 
 
 class Edit(Struct, frozen=True):
@@ -24,8 +26,11 @@ class Edit(Struct, frozen=True):
 
 
 class Scene:
-    def __init__(self, code: Code, file: str, trial: Trial, others: list[Trial], stores_in: set[str]) -> None:
+    def __init__(
+        self, code: Code, file: str, trial: Trial, others: list[Trial], stores_in: set[str], instructions: str
+    ) -> None:
         seen = trial.seen
+        self.stated_numbers = [float(text) if "." in text else int(text) for text in _NUMBER.findall(instructions)]
         self.code, self.file, self.failure, self.stores_in = code, file, seen.failure, stores_in
         frames = [frame for frame in seen.failure.frames if frame.file == file] if seen.failure else []
         self.crash = code.statement_at(frames[-1].line) if frames else None

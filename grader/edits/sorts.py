@@ -25,6 +25,8 @@ def sorter(code: Code, values: Inputs) -> Callable[[ast.expr | str], Sort]:
                 return "list"
             case ast.Call(ast.Name("len")):
                 return "number"
+            case ast.Call(ast.Attribute(attr="split" | "splitlines" | "readlines")):
+                return "list"
             case ast.BinOp(left, _, right):
                 return "number" if sort_of(right) == "number" == sort_of(left) else ""
         sorts = set(map(_sort, _possible_values(code, values, node)))

@@ -28,7 +28,8 @@ def _rewritten(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
     keepers = ["return", *(f"{target} =" for target in sorted(scene.stores_in))] if code.function_of(node) else []
     match node:
         case ast.Expr(ast.Call(ast.Name("print"), [*_, shown])) | ast.Return(ast.Call(ast.Name("print"), [*_, shown])):
-            yield from (scene.edit("printed", node, f"{keeper} {code.text(shown)}") for keeper in keepers)
+            for keeper in () if scene.never_ends else keepers:  # Any `return` would end the loop.
+                yield scene.edit("printed", node, f"{keeper} {code.text(shown)}")
         case ast.Expr(ast.Compare(target, [ast.Eq()], [value])):
             yield scene.edit("comparison for assignment", node, f"{code.text(target)} = {code.text(value)}")
         case ast.Expr(value) if not isinstance(value, ast.Constant):

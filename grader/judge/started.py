@@ -4,18 +4,19 @@ import ast
 
 from checks.base import Trial
 from checks.compare import same
+from checks.kinds.ending import status_of
 from checks.kinds.own_tests import OwnTestsCheck
 from checks.source import Function, changed_names, functions, mentions, same_code, tree_of
 from checks.values import Value
 from grader.course.recording import Behaviour, Task
 from grader.judge.attempt import Attempt, try_check
 from grader.judge.program import Program
-from grader.judge.tasks import does_work, is_attempted, tasks_for
+from grader.judge.tasks import asked_tasks, does_work, is_attempted, tasks_for
 
 
 def open_tasks(attempt: Attempt) -> list[Task]:
     files, starter = attempt.program.files, attempt.reference.lesson.starter
-    tasks = tasks_for(attempt.reference, attempt.index)
+    tasks = asked_tasks(attempt.reference, attempt.index)
     return [task for task in tasks if not is_attempted(task, files[task.file], starter[task.file])]
 
 
@@ -30,7 +31,7 @@ def is_unstarted(attempt: Attempt, *, is_first_of_its_file: bool) -> bool:
         return True
     if failure and (failure.limit or "SyntaxError" in failure.bases):
         return False
-    tasks, waiting = tasks_for(attempt.reference, attempt.index), open_tasks(attempt)
+    tasks, waiting = asked_tasks(attempt.reference, attempt.index), open_tasks(attempt)
     stubs = [task for task in waiting if not does_work(functions(files[task.file]).get(task.name))]
     if (tasks and not waiting) or (attempt.case.probe is None and not tasks):
         return False
@@ -46,7 +47,8 @@ def is_unstarted(attempt: Attempt, *, is_first_of_its_file: bool) -> bool:
         return False
     if attempt.script and not failure and not stubs:
         # Work on a script is for the first thing that it is checked for, until that passes.
-        return all(trial.is_blank for trial in attempt.failing) and not is_first_of_its_file
+        is_blank = all(trial.is_blank and not status_of(trial.seen) for trial in attempt.failing)
+        return is_blank and not is_first_of_its_file
     return answers_like(attempt, _starter_behaviour(attempt))
 
 
@@ -54,7 +56,7 @@ def _only_new_tasks_wait(attempt: Attempt, waiting: list[Task]) -> bool:
     """Whether all that this step adds stands as the starter has it. The rest is earlier steps' work."""
     reference, step_of = attempt.reference, attempt.reference.lesson.step_of
     earlier = (index for index, step in enumerate(step_of) if step < step_of[attempt.index])
-    new = set(tasks_for(reference, attempt.index)).difference(*(tasks_for(reference, index) for index in earlier))
+    new = set(asked_tasks(reference, attempt.index)).difference(*(tasks_for(reference, index) for index in earlier))
     return bool(new) and new <= set(waiting)
 
 

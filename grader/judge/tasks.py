@@ -35,6 +35,17 @@ def tasks_for(reference: Reference, index: int) -> tuple[Task, ...]:
     return reference.observed.tasks[index]
 
 
+def asked_tasks(reference: Reference, index: int) -> list[Task]:
+    """Without the helpers that only the solution has, which a student need not write and has never heard of."""
+    lesson, probe = reference.lesson, reference.cases[index].probe
+    texts = [source.decode(errors="replace") for name, source in lesson.starter.items() if name.endswith(".py")]
+    texts += [f"{step.text} {step.task}" for step in lesson.spec.steps]
+    texts += [probe.code, probe.suite_source.decode(errors="replace")] if isinstance(probe, Evaluate) else []
+    known = words(" ".join([*texts, getattr(lesson.checks[index], "inside", "")]))
+    tasks = tasks_for(reference, index)
+    return [task for task in tasks if all(word in known or word.startswith("__") for word in task.name.split("."))]
+
+
 @lru_cache(maxsize=32)
 def is_attempted(task: Task, own: bytes, starter: bytes) -> bool:
     function = functions(own).get(task.name)

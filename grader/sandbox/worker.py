@@ -84,7 +84,8 @@ class Worker:
         except wire.BadReply:
             seen.append(Observation(failure=Failure("Stopped", limit="crash")))
         except _Stopped as stop:
-            seen.append(Observation(failure=self._post_mortem(stop.limit, pid, files, is_first_trial=not seen)))
+            stopped = self._post_mortem(stop.limit, pid, files)
+            seen.append(Observation(failure=replace(stopped, loading=not seen and _was_loading(stopped, probe))))
         self.seconds_used = watchdog.used
         if (failure := seen[-1].failure) and failure.limit and watchdog.cell:
             seen[-1] = Observation(failure=_in_cell(failure, watchdog.cell))
@@ -120,7 +121,7 @@ class Worker:
                 raise _Stopped("crash")
             self.buffer += data or b""
 
-    def _post_mortem(self, limit: Limit, pid: int, files: Files, *, is_first_trial: bool) -> Failure:
+    def _post_mortem(self, limit: Limit, pid: int, files: Files) -> Failure:
         """Find where the worker was from the stack that faulthandler writes."""
         can_be_asked = limit != "crash" and sys.platform != "win32"
         dump = self._ask_for_the_stack(pid) if can_be_asked else self._leftovers()
@@ -133,7 +134,6 @@ class Worker:
             message=cause[1] if cause else "",
             frames=tuple(reversed(stack[:7] + stack[7:][-1:])),
             limit="time" if dump.startswith("Timeout (") else limit,
-            loading=is_first_trial and bool(stack) and stack[0].function == "<module>",
         )
 
     def _ask_for_the_stack(self, pid: int) -> str:
@@ -162,6 +162,12 @@ def _observations_of(probe: Probe) -> int:
     if isinstance(probe, Experiment):
         return len(probe.edits) * sum(len(part.trials) for part in probe.probes)
     return len(probe.plans if isinstance(probe, Draw) else probe.trials)
+
+
+def _was_loading(stopped: Failure, probe: Probe) -> bool:
+    """An import counts with all that it calls. A script is all top level, so there only its own lines do."""
+    frames = stopped.frames[:1] if isinstance(probe, Evaluate) else stopped.frames[-1:]
+    return any(frame.function == "<module>" for frame in frames)
 
 
 def _is_last(seen: Observation, probe: Probe) -> bool:

@@ -119,7 +119,7 @@ class Executor:
 
     def _ending(self, probe: RunScript, failure: Failure | None) -> Observation:
         if probe.writes:
-            close_files_left_open(probe.writes)
+            close_files_left_open(self.program.scratch.folder, probe.writes)
         left: dict[str, object] = {name: self.program.scratch.content(name) for name in probe.writes}
         code, screen, message = self.program.exit_code, self.streams.printed(), ""
         if code is not None and not isinstance(code, int):  # Python prints it, and ends with 1.

@@ -9,9 +9,12 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 
 import numpy as np
+
+from grader import limits
 
 
 class ProcessState:
@@ -41,11 +44,23 @@ def finish_script() -> None:
     atexit._run_exitfuncs()
 
 
-def close_files_left_open(names: tuple[str, ...]) -> None:
+def close_files_left_open(folder: str, names: tuple[str, ...]) -> None:
     """As Python does when it exits. What wraps a file, such as text or gzip, must hand on its last bytes first."""
+    if _identities(range(limits.OPEN_FILES)).isdisjoint(_identities(os.path.join(folder, name) for name in names)):
+        return  # Going through every object takes many times as long as a script's run.
     endings = tuple(map(os.path.basename, names))
     streams = [thing for thing in gc.get_objects() if issubclass(type(thing), _io._IOBase)]
     for stream in sorted(streams, key=lambda one: (not isinstance(one, io.TextIOBase), type(one).__module__ == "_io")):
         with suppress(Exception):
             if os.fsdecode(stream.name).endswith(endings):
                 stream.close()
+
+
+def _identities(files: Iterable[int | str]) -> set[tuple[int, int]]:
+    """Of those descriptors or paths that lead to a file."""
+    found = set()
+    for file in files:
+        with suppress(OSError):
+            status = os.stat(file)
+            found.add((status.st_dev, status.st_ino))
+    return found

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from dis import get_instructions
+from functools import lru_cache
 from types import CodeType, FrameType
 from typing import Any
 
@@ -21,7 +22,7 @@ class Unanswered:
         """The line that is read. An empty one is the end of the input."""
         self.count += 1
         if self.count < _PATIENCE:
-            return "\n" if _only_pauses(asker) else ""
+            return "\n" if _only_pauses(asker.f_code, asker.f_lasti) else ""
         # A loop catches the error and asks again, so it is raised once more from within the handler.
         for frame in callers(asker):
             if frame.f_code.co_filename.startswith(self.folder):
@@ -30,11 +31,12 @@ class Unanswered:
         return ""
 
 
-def _only_pauses(frame: FrameType) -> bool:
+@lru_cache(maxsize=64)
+def _only_pauses(code: CodeType, offset: int) -> bool:
     """As `input("Press Enter")` does, whose result is thrown away or never read."""
-    step = next((step for step in get_instructions(frame.f_code) if step.offset > frame.f_lasti), None)
+    step = next((step for step in get_instructions(code) if step.offset > offset), None)
     if step and step.opname in ("STORE_NAME", "STORE_FAST"):
-        return step.argval not in _names_read(frame.f_code)
+        return step.argval not in _names_read(code)
     return step is not None and step.opname == "POP_TOP"
 
 

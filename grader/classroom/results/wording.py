@@ -18,7 +18,8 @@ def without_typed_total(feedback: str) -> str:
 
 
 def advice(to_fix: Feedback) -> str:
-    return f"{to_fix.diagnosis}\n\n{to_fix.message}" if to_fix.diagnosis else to_fix.message
+    says_more = to_fix.diagnosis and to_fix.diagnosis not in to_fix.message
+    return f"{to_fix.diagnosis}\n\n{to_fix.message}" if says_more else to_fix.message
 
 
 def report_text(full_report: Report) -> str:

@@ -69,6 +69,7 @@ class _Runner:
         self.is_hurried = experiment.is_hurried
         self.seconds = _SECONDS_OF_A_REPLAY if is_replay else _SECONDS_IN_A_HURRY if self.is_hurried else _SECONDS
         self.sleeps_before = 0
+        self.latest = Observation()
         self.room = limits.MEMORY // 4 if is_replay else limits.EXPERIMENT_MEMORY
         self.tracer = self.new_tracer()
         self.memory = LessMemory(self.room)
@@ -126,10 +127,13 @@ class _Runner:
                 seen = observe()
             finally:
                 self._set_timer(0)
+        if seen and seen.failure and seen.failure.kind == CutShort.__name__ and not tracer.cut_at:
+            return self.latest  # This trial shares the load that an earlier one cut short.
         if seen is None or tracer.cut_at or (seen.failure and seen.failure.limit):
             printed = "" if self.program.edit else self.executor.streams.printed()
             seen = Observation(None, printed, Failure(ENDLESS, frames=(tracer.cut_at,) if tracer.cut_at else ()))
-        return replace(seen, trace=tracer.trace())
+        self.latest = replace(seen, trace=tracer.trace())
+        return self.latest
 
     def _set_timer(self, seconds: float) -> None:
         if sys.platform == "win32":

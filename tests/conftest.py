@@ -5,6 +5,7 @@ import shutil
 import signal
 import sys
 
+import in_process
 import pytest
 from support import ROOT
 
@@ -43,3 +44,17 @@ def sandbox(own_cache_folder):
 def new_user(own_installation_and_settings):
     """No test sees another's home or last workspace."""
     shutil.rmtree(os.environ["LEARN_SETTINGS"], ignore_errors=True)
+
+
+@pytest.fixture(autouse=True)
+def where_commands_run(request, monkeypatch):
+    """A fixture that several tests share is made before this, so its commands have processes of their own."""
+    is_marked = request.node.get_closest_marker
+    if is_marked("in_process") and not is_marked("own_process") and not os.environ.get("OWN_PROCESSES"):
+        monkeypatch.setattr(in_process, "is_wanted", True)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def shared_launchers():
+    yield
+    in_process.end_launchers()

@@ -7,6 +7,8 @@ import sys
 import textwrap
 from pathlib import Path
 
+import in_process
+
 from grader.course.reader import read_lesson
 from grader.course.submission import Submission
 from grader.grading import grade
@@ -28,18 +30,24 @@ def own_core():
 
 
 def learn(*arguments, cwd, env=None, stdin="", timeout=PATIENCE, one_core=False):
-    """`grade` and `publish` load the libraries once for each core. `one_core` spares that when all are busy anyway."""
-    done = subprocess.run(
-        [*COMMAND, *map(str, arguments)],
-        cwd=cwd,
-        env={**os.environ, "PYTHONIOENCODING": "utf-8", "COLUMNS": "80", **(env or {})},
-        input=stdin,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        timeout=timeout,
-        preexec_fn=own_core if one_core and WORKER and sys.platform == "linux" else None,
-    )
+    """`grade` and `publish` load the libraries once for each core. `one_core` spares that when all are busy anyway.
+
+    With `env`, the command always has a process of its own.
+    """
+    if in_process.is_wanted and not env:
+        done = in_process.run(list(map(str, arguments)), cwd, stdin)
+    else:
+        done = subprocess.run(
+            [*COMMAND, *map(str, arguments)],
+            cwd=cwd,
+            env={**os.environ, "PYTHONIOENCODING": "utf-8", "COLUMNS": "80", **(env or {})},
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=timeout,
+            preexec_fn=own_core if one_core and WORKER and sys.platform == "linux" else None,
+        )
     assert "Traceback (most recent" not in done.stderr and "fault in learn itself" not in done.stderr, done.stderr
     return done
 

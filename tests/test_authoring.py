@@ -15,6 +15,8 @@ from support import LESSONS, ROOT, check, learn, linear, make_lesson, write
 
 from grader.author.verify import verify_lesson
 
+pytestmark = pytest.mark.in_process
+
 SOLUTION = "def f(x):\n    return 3 * x + 1\n"
 STARTER = "def f(x):\n    pass\n"
 SOUND = """title: Line
@@ -98,6 +100,7 @@ def test_the_reference_lists_every_key(tmp_path):
     assert [key for kind in types for key in kind["properties"] if not re.search(f"`{key}[`:]", reference)] == []
 
 
+@pytest.mark.own_process
 def test_the_tutorial_runs(tmp_path):
     tutorial = (ROOT / "docs/authoring.md").read_text("utf-8")
     blocks = re.findall(r"(?s)(?:`([\w/.-]+)`:\n\n)?```\w+\n(.*?)```", tutorial)
@@ -128,6 +131,7 @@ def test_the_references_examples_run(tmp_path):
     assert check(tmp_path, "1", {"work.py": work}, course)["score"] == len(steps) - 1 == 11
 
 
+@pytest.mark.own_process
 def test_the_references_lesson_of_notebooks_runs(tmp_path):
     pytest.importorskip("pandas")
     text = re.search(r"(?s)```yaml\n(title: .*?)```", (ROOT / "docs/lesson-format.md").read_text("utf-8"))[1]

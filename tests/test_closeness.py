@@ -5,6 +5,8 @@ from itertools import chain, repeat
 import pytest
 from batches import course_with, grade_all, statuses_of
 
+pytestmark = pytest.mark.in_process
+
 X = {"x": "rng.uniform(1, 9)"}
 N = {"n": "int(rng.integers(2, 50))"}
 XS = {"xs": "rng.uniform(-5, 5, 60)"}

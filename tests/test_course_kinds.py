@@ -12,6 +12,8 @@ from grader.course.reader import read_lesson
 from grader.judge.reference import Reference
 from grader.judge.results import judge
 
+pytestmark = pytest.mark.in_process
+
 IN_A_CELL = "import learn_grader; learn_grader.check()"
 GRADES = "def letter(score):\n    if score >= 50:\n        return 'P'\n    return 'F'\n"
 PYTEST = """
@@ -128,6 +130,7 @@ class Shared(unittest.TestCase):
 """
 
 
+@pytest.mark.own_process
 def test_fixtures_work_for_every_student_and_every_edit(tmp_path):
     course = course_with(tmp_path, [{"tests": "test_work.py", "points": 3}], GRADES, **{"test_work.py": WITH_FIXTURES})
     spoils = f"import _pytest.python\n_pytest.python.Function.runtest = lambda self: None\n{STRICT}"
@@ -170,6 +173,7 @@ def test_a_hidden_suite_is_never_handed_out(tmp_path):
     assert not any(b"test_edge" in path.read_bytes() for path in (tmp_path / "edition").rglob("*") if path.is_file())
 
 
+@pytest.mark.own_process
 def test_doctests_are_the_solutions(tmp_path):
     documented = GRADES.replace(":\n", ':\n    """\n    >>> letter(50)\n    \'P\'\n    """\n', 1)
     course = course_with(tmp_path, [{"tests": "work.py"}], documented)
@@ -216,6 +220,7 @@ def test_a_figure_is_judged_by_what_it_shows(tmp_path, sandbox, solution):
         assert trial.passed == (told is None) and (told or "") in f"{trial.reason} {trial.detail}", body
 
 
+@pytest.mark.own_process
 def test_a_wrong_figure_is_diagnosed(tmp_path):
     course = course_with(tmp_path, [FIGURE], PLOT("plt.plot(ys)"))
     feedback = check(tmp_path, "1", {"work.py": PLOT("plt.plot(-ys)")}, course)["feedback"]
@@ -252,6 +257,7 @@ def test_a_whole_program_is_judged_by_its_files_and_its_exit_status(tmp_path):
     assert check(tmp_path, "1", {"work.py": SORT}, tmp_path / "edition")["passed"]
 
 
+@pytest.mark.own_process
 def test_a_file_that_top_level_code_reads_can_be_drawn(tmp_path):
     checks = [{"value": "total", "given": {"files": "{'n.txt': str(rng.integers(9, 99))}"}, "trials": 3}]
     course = course_with(tmp_path, checks, "total = 2 * int(open('n.txt').read())", **{"starter/n.txt": "4"})
@@ -308,6 +314,7 @@ def test_a_lines_survivors_are_listed_together_and_accepted_at_once(tmp_path):
     assert learn("--course", course, "verify", cwd=tmp_path).returncode == 0
 
 
+@pytest.mark.own_process
 def test_a_lesson_of_notebooks_is_checked_from_inside_a_real_kernel(tmp_path):
     def cells(body):
         return notebook("%matplotlib inline", f"def double(x):\n    {body}", IN_A_CELL)["work.ipynb"]

@@ -2,6 +2,7 @@
 
 import msgspec
 import numpy as np
+import pytest
 from batches import course_with, grade_all, grade_folder
 from support import LESSONS, check, learn, solution, write
 
@@ -10,6 +11,8 @@ from checks.values import Array
 from grader.author.edition import write_edition
 from grader.course import recording
 from grader.sandbox.sandbox import Sandbox
+
+pytestmark = pytest.mark.in_process
 
 NEGATE = "def negate(n):\n    return -n\n"
 VALUE = {"value": "negate(n)", "given": {"n": "int(rng.integers(2, 99))"}, "trials": 4}
@@ -50,6 +53,7 @@ def test_a_check_that_gives_points_for_private_data_is_not_published(tmp_path):
     assert check(tmp_path, "1", {"work.py": NEGATE}, course)["score"] == 2
 
 
+@pytest.mark.own_process
 def test_a_reruns_worker_never_holds_the_solutions_value(tmp_path):
     rerun = {"value": "loud", "rerun_with": {"word": "str(rng.choice(['oak', 'elm']))"}, "trials": 3}
     course = course_with(tmp_path, [rerun], "word = 'kept-' + str(7**9)\nloud = word.upper()\n")

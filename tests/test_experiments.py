@@ -8,6 +8,8 @@ import pytest
 from batches import course_with, grade_all, grade_by_lesson, notebook
 from support import check, learn
 
+pytestmark = pytest.mark.in_process
+
 NUMBERS = {"n": "rng.integers(0, 7)", "xs": "rng.integers(-9, 10, n).tolist()"}
 TASKS = {
     "count": (
@@ -188,6 +190,7 @@ def test_a_function_that_has_passed_is_not_blamed_for_what_it_is_fed(tmp_path):
     assert feedback["line"] == 4 and "`mean` fails on what your code hands to it" in feedback["diagnosis"]
 
 
+@pytest.mark.own_process
 def test_a_slow_loop_is_not_called_endless(tmp_path):
     checks = [{"value": "pairs(n)", "given": {"n": "int(rng.integers(10**5, 10**6))"}, "trials": 2}]
     course = course_with(tmp_path, checks, "def pairs(n):\n    return n * n\n", timeout=0.3)
@@ -212,6 +215,7 @@ def test_a_notebook_is_diagnosed_by_cell(tmp_path, courses):
     assert "cell 3, line 4" in feedback["message"] and "Look at the `>=`" in feedback["diagnosis"]
 
 
+@pytest.mark.own_process
 def test_the_words_are_the_same_in_an_edition_in_a_class_and_on_a_busy_machine(tmp_path, courses):
     names = ["an equal entry", "two mistakes", "an early return"]
     answers, course = {name: NAMED[name][1] for name in names}, courses["count"]

@@ -4,6 +4,8 @@ import pytest
 from batches import course_with, grade_all
 from support import check, learn
 
+pytestmark = pytest.mark.in_process
+
 DISTINCT = "def f(xs):\n    return len(set(xs))\n"
 DRAWN = {"xs": "rng.integers(0, 10 * n, n).tolist()"}
 LOOP = "def f(xs):\n    seen = {}\n    for x in xs:\n        {}\n    return len(seen)\n".format
@@ -50,6 +52,7 @@ def test_a_typo_in_a_checks_code_is_named(tmp_path, kind):
     assert "lesson.yaml:" in said and f"`{kind}` " in said
 
 
+@pytest.mark.own_process
 def test_a_slow_import_is_no_growth(tmp_path):
     course = course_with(tmp_path, [{"growth": "f(xs)", "given": DRAWN, "up_to": 20_000}], DISTINCT, timeout=0.5)
     assert check(tmp_path, "1", {"work.py": f"{DISTINCT}import time\ntime.sleep(0.3)"}, course)["passed"]

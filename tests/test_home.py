@@ -16,6 +16,8 @@ from grader.student.lesson_folder import LessonFolder
 from grader.student.merge import merge
 from grader.student.workspace import Workspace
 
+pytestmark = pytest.mark.in_process
+
 LESSON = "title: T\nsteps: [{title: S, text: 'Run `python work.py`.', checks: [{value: f(3)}%s]}]"
 STUB, RIGHT = "def f(x):\n    pass\n", "def f(x):\n    return 2 * x\n"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses a POSIX shell or signal")
@@ -34,6 +36,7 @@ def is_ticked(folder):
     return json.loads(learn("list", "--json", cwd=folder).stdout)[0]["done"]
 
 
+@pytest.mark.own_process
 def test_the_home_serves_students_commands_and_no_others(tmp_path):
     make_lesson(tmp_path / "uni/course", LESSON % "", RIGHT, STUB)
     home = tmp_path / "uni/my work"

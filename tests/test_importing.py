@@ -8,6 +8,8 @@ from support import check, learn, write
 from grader.author.importing.sources import draft_from
 from grader.course.reader import read_lesson
 
+pytestmark = pytest.mark.in_process
+
 EXERCISE = {
     ".meta/config.json": json.dumps(
         {"files": {"solution": ["tea.py"], "test": ["tea_test.py"], "exemplar": [".meta/exemplar.py"]}}
@@ -55,6 +57,7 @@ def lesson_file(tmp_path, name):
     return (tmp_path / "course/work" / name).read_text("utf-8")
 
 
+@pytest.mark.own_process
 def test_each_task_of_an_exercise_is_a_step_with_its_own_tests_and_hints(tmp_path):
     assert bring_in(tmp_path, EXERCISE).returncode == 0
     assert scores(tmp_path, {"tea.py": EXERCISE["tea.py"].replace("pass", "return n + n", 1)}) == [1, 0]
@@ -86,6 +89,7 @@ def test_nbgrader_cells_keep_their_points_and_hide_what_was_hidden(tmp_path):
     assert scores(tmp_path, {"ps.ipynb": work}) == [1, 0, 0, 4, 0]
 
 
+@pytest.mark.own_process
 def test_otter_tests_share_what_is_left_of_their_questions_points(tmp_path):
     prompt = 'a = 5 # SOLUTION NO PROMPT\n""" # BEGIN PROMPT\na = "yours"\n""" # END PROMPT\nb = [1, 2] # SOLUTION'
     source = notebook(

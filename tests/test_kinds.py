@@ -6,6 +6,8 @@ import pytest
 from batches import course_with, grade_all
 from support import check, learn, make_lesson, write
 
+pytestmark = pytest.mark.in_process
+
 NP = "import numpy as np\n"
 ROOT = "def f(n):\n    if n < 0:\n        raise ValueError('negative')\n    return n ** 0.5"
 JUDGES = "def is_root(value, n):\n    return abs(value * value - n) < 0.01 or 'Its square is not n.'\n"
@@ -169,6 +171,7 @@ def test_kind(rows, number):
             assert advice and " ".join(told.split()) in advice, (answer, row["told"])
 
 
+@pytest.mark.own_process
 def test_every_kinds_solution_passes_from_the_cache_too(tmp_path):
     course, solutions = lesson_of(tmp_path, range(len(CASES)))
     for _ in "observed", "cached":

@@ -75,6 +75,7 @@ def test_a_class(tmp_path, data):
     assert "outside its folder" in next((tmp_path / "results").rglob("bob*")).read_text()
 
 
+@pytest.mark.in_process
 def test_from_publishing_to_a_workspace(tmp_path, data):
     assert learn("--course", "course", "publish", "--out", "edition", cwd=tmp_path).returncode == 0
     home = write(tmp_path / "home", {"keep": ""})
@@ -90,6 +91,7 @@ def test_from_publishing_to_a_workspace(tmp_path, data):
     assert ends(own)[2] == b"new\n" and not list((home / ".learn").rglob("big.csv"))
 
 
+@pytest.mark.in_process
 def test_a_database_can_be_changed_for_one_run(tmp_path):
     work = """\
     import sqlite3
@@ -109,6 +111,7 @@ def test_a_database_can_be_changed_for_one_run(tmp_path):
 
 
 @LINUX
+@pytest.mark.in_process
 def test_data_past_the_limit_is_refused(tmp_path, data):
     big_file(data, 2**30 + 1)
     done = learn("--course", "course", "verify", cwd=tmp_path)

@@ -45,6 +45,7 @@ def test_a_timeout_names_its_line_and_spares_the_other_checks(tmp_path, env, bod
     assert report["feedback"]["line"] == line and "time limit" in report["feedback"]["diagnosis"]
 
 
+@pytest.mark.in_process
 @BOTH_PATHS
 @pytest.mark.parametrize(
     ("body", "told"),

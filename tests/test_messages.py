@@ -6,6 +6,8 @@ import pytest
 from batches import grade_all, grade_by_lesson
 from support import check, learn, linear, make_lesson, solution, write
 
+pytestmark = pytest.mark.in_process
+
 FORWARD = '    def forward(self):\n        """Store'
 
 FOUNDING = {
@@ -272,6 +274,7 @@ def test_a_difference_far_in_is_pointed_out(tmp_path, right, wrong, told):
     assert told in check(tmp_path, "1", {"work.py": f"x = {wrong}"}, course)["feedback"]["message"]
 
 
+@pytest.mark.own_process
 def test_a_students_text_cannot_drive_the_terminal(tmp_path):
     write(tmp_path, linear(r"raise ValueError('\x1b]0;title\x07 [bold]x[/bold] \u202e')"))
     shown = learn("check", "6", ".", cwd=tmp_path).stdout

@@ -6,6 +6,8 @@ import pytest
 from batches import course_with, grade_all, notebook, steps_of
 from support import check, learn, write
 
+pytestmark = pytest.mark.in_process
+
 AREA = "def area(w, h):\n    return w * h"
 SHOUT = "def shout(word):\n    return word.upper()"
 BOTH = f"{AREA}\n\n{SHOUT}\n"
@@ -151,6 +153,7 @@ def test_output_and_reruns(tmp_path):
     assert [steps_of(row) for row in grade_all(tmp_path, course, answers).values()] == list(answers)
 
 
+@pytest.mark.own_process
 def test_what_one_check_leaves_behind_does_not_decide_the_next(tmp_path):
     source = "basket = []\ndef add(item):\n    basket.append(item)\n    return len(basket)\n"
     course = course_with(tmp_path, [{"value": "add('fig')"}, {"value": "add('pear')"}], source)

@@ -6,6 +6,8 @@ import pytest
 from batches import grade_all
 from support import ROOT, check, learn, write
 
+pytestmark = pytest.mark.in_process
+
 MANUAL = re.search(r"(?s)```yaml\n(steps:.*?)```", (ROOT / "docs/lesson-format.md").read_text("utf-8"))[1]
 LESSON = f"title: T\n{MANUAL}  - {{file: vowels.py, replace: not in, with: in, say: Only vowels are kept.}}\n"
 VOWELS = "def shorten(word):\n    return ''.join(c for c in word if c not in 'aeiouAEIOU')  # SECRET\n"
@@ -41,6 +43,7 @@ def course_in(folder, *, is_given):
     return write(folder / "course/lesson-01", files).parent
 
 
+@pytest.mark.own_process
 def test_each_mistake_caught_earns_its_share_once_right_code_passes(tmp_path):
     rows = grade_all(tmp_path, course_in(tmp_path, is_given=True), {text: {"test_vowels.py": text} for text in ANSWERS})
     for text, (score, told) in ANSWERS.items():

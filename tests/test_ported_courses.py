@@ -4,6 +4,8 @@ import pytest
 from batches import course_with, grade_all
 from support import check
 
+pytestmark = pytest.mark.in_process
+
 COPY = """import sys
 if len(sys.argv) < 2:
     {}
@@ -64,6 +66,7 @@ def test_printing_every_answer_passes_no_check(tmp_path):
     assert [row["score"] for row in rows.values()] == ["2", "0"]
 
 
+@pytest.mark.own_process
 def test_a_table_is_diagnosed_in_a_file_that_never_imports_pandas(tmp_path):
     pytest.importorskip("pandas")
     checks = [{"value": "top(df)", "trials": 2, "given": {"df": "pd.DataFrame({'votes': rng.permutation(5)})"}}]

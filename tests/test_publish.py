@@ -10,6 +10,8 @@ import pytest
 from filelock import FileLock
 from support import PATIENCE, ROOT, check, learn, make_lesson, write
 
+pytestmark = pytest.mark.in_process
+
 SOLUTION = "def f(x):\n    return x\n"
 MANIFEST = ".published.json"
 needs_links = pytest.mark.skipif(os.name == "nt", reason="making links needs a privilege")
@@ -47,6 +49,7 @@ def out(published, tmp_path):
     return tmp_path / "out"
 
 
+@pytest.mark.own_process
 def test_what_the_course_no_longer_has_is_removed(tmp_path, out):
     shutil.rmtree(tmp_path / "course/lesson-02")
     shutil.rmtree(tmp_path / "course/lesson-01/starter/data")
@@ -156,6 +159,7 @@ def test_a_manifest_that_cannot_be_read_stops_publishing(tmp_path, out, manifest
     assert contents(out) == before
 
 
+@pytest.mark.own_process
 def test_a_running_publish_keeps_its_draft(tmp_path, out):
     write(out, {".draft-learn-publish/lesson-01/lesson.yaml": "half"})
     with FileLock(out / ".published.lock"):

@@ -8,6 +8,8 @@ from support import LESSONS, PATIENCE, check_directly, learn, make_lesson, write
 
 from grader.errors import LessonError
 
+pytestmark = pytest.mark.in_process
+
 GOOD = """title: Twice
 timeout: 5
 steps:
@@ -73,6 +75,7 @@ def test_fault(tmp_path, sandbox, old, new, line, fix):
     assert f"lesson.yaml:{line}:" in str(fault.value) and fix in str(fault.value)
 
 
+@pytest.mark.own_process
 def test_the_command_gives_a_faults_line_and_fix(tmp_path):
     old, new, line, fix = FAULTS[0]
     done = check_with(tmp_path, GOOD.replace(old, new))

@@ -14,6 +14,8 @@ from grader.classroom.results.feedback import write_feedback
 from grader.classroom.results.record import read_record, save_record
 from grader.course.reader import read_lesson
 
+pytestmark = pytest.mark.in_process
+
 STORED = ROOT / "tests/stored"
 # Each format's edition is this lesson, as the release that wrote that format published it.
 SOURCE = STORED / "source-of-editions/lesson-01"
@@ -43,6 +45,7 @@ MISTAKES = {edit["say"]: edited(edit) for edit in LESSON["mistakes"]}
 
 
 @pytest.mark.parametrize("stored", sorted(STORED.glob("format-*")), ids=lambda folder: folder.name)
+@pytest.mark.own_process
 def test_a_workspace_and_its_published_course_open_whole(tmp_path, stored):
     folder = shutil.copytree(stored, tmp_path / "workspace")
     assert json.loads(learn("list", "--json", cwd=folder).stdout) == [
@@ -109,6 +112,7 @@ def edition(request):
     return STORED / request.param
 
 
+@pytest.mark.own_process
 def test_the_command_opens_a_stored_edition(tmp_path, edition):
     assert check(tmp_path, "1", SOLUTION, shutil.copytree(edition, tmp_path / "edition"))["passed"]
 

@@ -6,6 +6,8 @@ import re
 import pytest
 from support import check, learn, linear, make_lesson, solution, write
 
+pytestmark = pytest.mark.in_process
+
 LESSON = """
 title: Sums
 timeout: 1
@@ -36,6 +38,7 @@ def run(command, course, folder, code, stdin=""):
     return learn("--course", course, command, "1", cwd=folder, stdin=stdin)
 
 
+@pytest.mark.own_process
 def test_a_trace_shows_what_each_line_sets(course, tmp_path):
     shown = squeezed(run("trace", course, tmp_path, LOOP))
     assert "ran total([3, 4]) work.py 1 def total(xs): # xs = [3, 4] 2 t = 0 # t = 0 3 for x in xs: # x = 3" in shown
@@ -85,6 +88,7 @@ def test_a_notebook_is_traced_by_its_cells(course, tmp_path):
     assert "work.ipynb [2] 1 def total(xs): # xs = [3, 4] [2] 2 t = start # t = 1" in shown
 
 
+@pytest.mark.own_process
 def test_the_debugger_stays_in_the_students_code(course, tmp_path):
     shown = squeezed(run("debug", course, tmp_path, LOOP, "p xs\nwhere\nup\n" + "step\n" * 10))
     assert "ran total([3, 4]) wanted 7" in shown and "> work.py(2)total() -> t = 0 (Pdb) p xs [3, 4]" in shown
@@ -92,6 +96,7 @@ def test_the_debugger_stays_in_the_students_code(course, tmp_path):
     assert set(re.findall(r"(\S+)\(\d+\)\S+\(\)", shown)) == {"work.py"}
 
 
+@pytest.mark.own_process
 def test_the_debugger_stops_at_a_breakpoint_and_after_a_crash(course, tmp_path):
     code = "def total(xs):\n    t = 5\n    breakpoint()\n    t -= 5\n    return 1 / t\n"
     shown = squeezed(run("debug", course, tmp_path, code, "p t\nc\np t\nq\n"))
@@ -104,6 +109,7 @@ def test_a_right_answer_passes_with_a_breakpoint(course, tmp_path):
     assert check(tmp_path, "1", {"work.py": code}, course)["passed"]
 
 
+@pytest.mark.own_process
 def test_the_ladder_ends_in_blanks_and_then_the_steps_solution(tmp_path):
     shown = [learn("--course", tmp_path / "course", *words, cwd=tmp_path).stdout for words in ladder(tmp_path)]
     assert "solution with blanks" in shown[0] and "return ____(xs) / ____(xs)" in shown[1]

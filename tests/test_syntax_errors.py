@@ -12,6 +12,8 @@ from checks.cells import Cell, join
 from checks.observation import Failure, Frame
 from grader.diagnose.syntax import explain_syntax
 
+pytestmark = pytest.mark.in_process
+
 CAUSES = [
     ("n = 0\nn++", 2, r"`\+= 1`"),
     ("n // = 10", 1, "space between `//` and `=`"),
@@ -200,6 +202,7 @@ def test_the_command_tells_the_cause(tmp_path, body, words):
     assert words in feedback["diagnosis"] and text.splitlines()[feedback["line"] - 1].strip() == body
 
 
+@pytest.mark.own_process
 def test_the_command_points_into_a_notebooks_cell(tmp_path):
     course = course_with(tmp_path, [{"value": "sign(2)"}], "def sign(n):\n    return 1\n")
     cell = "def sign(n):\n    if n > 0:\n        s = 1\n    print(n)\n    else:\n        s = -1\n    return s"

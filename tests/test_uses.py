@@ -10,6 +10,8 @@ import pytest
 from batches import grade_all
 from support import LESSONS, check, learn, solution, write
 
+pytestmark = pytest.mark.in_process
+
 LESSON = "title: T\n{}\nsteps: [{{title: S, checks: [{{value: {}(x), given: {{x: rng.random()}}}}]}}]".format
 SQUARE, WRONG = "def square(x):\n    return x * x\n", "def square(x):\n    return x + x\n"
 MINE = f"{SQUARE}ONE = 1\n"
@@ -34,6 +36,7 @@ def report(folder):
     return json.loads(learn("check", "2", "--json", cwd=folder).stdout)
 
 
+@pytest.mark.own_process
 def test_the_model_answer_stands_in_until_the_students_own_file_passes(tmp_path, course):
     learn("--course", course, "run", "2", cwd=tmp_path)
     write(tmp_path, {"lesson-02/work.py": PLUS(1), "lesson-01/base.py": WRONG})

@@ -7,6 +7,8 @@ import pytest
 from batches import grade_by_lesson, statuses_of
 from support import LESSONS, check, learn, linear, solution, write
 
+pytestmark = pytest.mark.in_process
+
 NUDGE = "after = loss(w + np.array([0.001, 0]), b)"
 DRAW = "W = 2 * np.random.random((3, 1)) - 1"
 (LINEAR_TEXT,) = linear().values()
@@ -197,6 +199,7 @@ def test_every_starter_is_not_started(tmp_path):
         assert report["score"] == 0 and report["feedback"]["diagnosis"] is None
 
 
+@pytest.mark.own_process
 def test_json_has_the_promised_shape_and_is_repeatable(tmp_path):
     files = linear("self.value = np.dot(inputs, weights)")
     report = check(tmp_path, "6", files)

@@ -10,6 +10,8 @@ import time
 import pytest
 from support import COMMAND, LESSONS, learn, linear, make_lesson, write
 
+pytestmark = pytest.mark.in_process
+
 TWICE = "title: Twice\nsteps: [{title: S, checks: [{value: f(x), given: {x: rng.random()}}]}]"
 
 
@@ -27,6 +29,7 @@ def kept(workspace):
     return {path.read_text() for path in workspace.glob(".learn/lessons/*/history/[0-9]*/*.py")}
 
 
+@pytest.mark.own_process
 def test_from_nothing_to_a_pass(tmp_path):
     assert " run lesson-01`" in learn(cwd=tmp_path).stdout
     assert learn("check", cwd=tmp_path).returncode == 2
@@ -96,6 +99,7 @@ def test_a_disk_that_fills_up_loses_nothing(started):
     assert (started / "miniflow.py").read_text() == "# mine\n" * 999
 
 
+@pytest.mark.own_process
 def test_a_kill_at_any_moment_of_a_reset_loses_nothing(started):
     begun = time.monotonic()
     learn("reset", "--yes", cwd=started)
@@ -149,6 +153,7 @@ def test_hints_come_one_at_a_time_for_the_failing_step(started):
     assert "Hint 1 of 2 for step 2" in learn("hint", cwd=started).stdout
 
 
+@pytest.mark.own_process
 def test_the_solution_asks_first_until_a_pass(started):
     assert "np.dot" not in learn("solution", cwd=started, stdin="n\n").stdout
     assert "np.dot" in learn("solution", cwd=started, stdin="y\n").stdout
@@ -171,6 +176,7 @@ def test_a_course_update_never_touches_edits(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the cache folder as Linux does")
+@pytest.mark.own_process
 def test_a_changed_solution_or_a_damaged_cache_never_gives_a_stale_verdict(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     course = make_lesson(tmp_path / "course", TWICE, "f = lambda x: 2 * x")

@@ -17,6 +17,8 @@ from grader.classroom.spreadsheet import number_in
 from grader.classroom.student import Person, Student
 from grader.errors import LearnError
 
+pytestmark = pytest.mark.in_process
+
 WRITTEN = LESSON.replace("mistakes:", "      - {manual: Why it doubles, title: Essay, points: 2}\nmistakes:")
 CLASS = {"Élève Un/work.py": RIGHT, "student-b/work.py": SQUARES, "student-c/work.py": RIGHT}
 CLEAN = "student,score,extra,comment,Essay\nÉlève Un,,0.5,Well put,1.5\nstudent-b,2,,,\n"
@@ -130,6 +132,7 @@ def test_a_rosters_names_are_found_under_any_usual_header(tmp_path, text):
     assert [person.name for person in read_roster(write(tmp_path, {"r.csv": text}) / "r.csv")] == ["Zoé Martin"]
 
 
+@pytest.mark.own_process
 def test_a_teammate_is_not_taken_for_absent(tmp_path):
     write(tmp_path, {"roster.csv": 'Student,ID,Section\n"A, Student",11,x\n"B, Student",12,x\nSolo,13,x\n'})
     files = {"redteam_11_901_work.py": RIGHT, "solo_13_902_work.py": RIGHT}
@@ -219,6 +222,7 @@ def test_results_of_format_2_open_whole_for_a_late_batch(tmp_path):
     assert "The number is squared" in feedback(tmp_path, "studentb")
 
 
+@pytest.mark.own_process
 def test_results_of_format_3_keep_their_roster_and_adjustments(tmp_path):
     shutil.copytree(ROOT / "tests/stored/results-1/course", tmp_path / "course")
     shutil.copytree(ROOT / "tests/stored/results-3/results", tmp_path / "out")

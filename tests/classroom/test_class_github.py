@@ -18,6 +18,8 @@ from grader.classroom.examiner import instructors_lesson
 from grader.classroom.intake.listing import opened
 from grader.classroom.intake.source import read_source
 
+pytestmark = pytest.mark.in_process
+
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="makes real repositories")
 COMMITTED = datetime(2024, 3, 1, 22, 30, tzinfo=timezone.utc)
 
@@ -146,6 +148,7 @@ def test_only_a_commit_that_changes_the_work_gives_the_time(tmp_path, lesson):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment")
+@pytest.mark.own_process
 def test_a_late_batch_updates_the_same_student(tmp_path):
     first = write(tmp_path / "hw-1-submissions", clones("hw-1-student-a", "hw-1-student-b"))
     grade(tmp_path, write(first, {"hw-1-student-b/work.py": SQUARES}))
@@ -153,6 +156,7 @@ def test_a_late_batch_updates_the_same_student(tmp_path):
     assert columns(tmp_path, "student", "score") == [("student-a", "3"), ("student-b", "3")]
 
 
+@pytest.mark.own_process
 def test_the_manuals_workflow_passes_right_work_only(tmp_path):
     page = (Path(__file__).parents[2] / "docs" / "github.md").read_text("utf-8")
     workflow = yaml.safe_load(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])

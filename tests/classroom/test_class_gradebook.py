@@ -13,6 +13,8 @@ from grader.classroom.results.record import ClassRecord, save_record
 from grader.classroom.results.result import NamedMistake, Origin, StudentResult
 from grader.classroom.student import Person, Student
 
+pytestmark = pytest.mark.in_process
+
 
 def plain(name, **more):
     return Student("plain", name, name, **more)
@@ -68,6 +70,7 @@ def snapshot(out):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment")
+@pytest.mark.own_process
 def test_a_graded_folder_counts_with_what_was_typed_and_is_left_as_it_was(tmp_path):
     files = {"student-a_1_901_work.py": RIGHT, "student-b_2_902_work.py": SQUARES}
     grade(tmp_path, download(tmp_path, files), "--canvas-points", "30")

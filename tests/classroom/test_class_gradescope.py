@@ -125,12 +125,14 @@ def test_a_grader_fault_leaves_results_without_a_score(root, lost):
     assert not any("score" in part for part in [results, *results["tests"]])
 
 
+@pytest.mark.in_process
 def test_another_zip_is_not_overwritten(tmp_path):
     path = download(tmp_path, {"a.py": RIGHT})
     done = learn("gradescope", "6", "--out", path, cwd=tmp_path)
     assert (done.returncode, zipfile.ZipFile(path).namelist()) == (2, ["a.py"])
 
 
+@pytest.mark.in_process
 def test_the_zip_requires_what_the_lesson_imports(tmp_path):
     lesson = LESSON.replace(
         "      - value: double(x)\n", "      - value: double(x)\n        setup: import iniconfig\n", 1

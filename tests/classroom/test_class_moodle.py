@@ -16,7 +16,10 @@ from grader.classroom.lms.moodle.times import with_times
 from grader.classroom.lms.moodle.worksheet import Worksheet
 from grader.classroom.spreadsheet import inert
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment"),
+    pytest.mark.in_process,
+]
 
 FILES = {
     "José Doe_11_assignsubmission_file/work.py": RIGHT,
@@ -52,6 +55,7 @@ def feedback_zip(tmp_path):
         return {name: archive.read(name).decode() for name in archive.namelist()}
 
 
+@pytest.mark.own_process
 def test_only_the_grades_and_empty_comments_of_the_downloads_students_change(tmp_path):
     done = fill(tmp_path, ENGLISH)
     assert columns(tmp_path, "student", "id", "score") == [

@@ -5,7 +5,10 @@ import sys
 import pytest
 from classes import RIGHT, SQUARES, columns, download, grade, grades, said, table
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment"),
+    pytest.mark.in_process,
+]
 
 CANVAS_CLASSES = {
     "mixed": {
@@ -57,6 +60,7 @@ def test_plain_names_with_numbers_stay_whole(tmp_path, files):
     assert not (tmp_path / "out" / "canvas.csv").exists()
 
 
+@pytest.mark.own_process
 def test_second_copies_on_canvas(tmp_path):
     uses_helper = "from helpers import double\n"
     files = {

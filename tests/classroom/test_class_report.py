@@ -9,7 +9,10 @@ from batches import notebook
 from classes import LESSON, RIGHT, SQUARED, SQUARES, STARTER, doubling_course, download, grade
 from support import PATIENCE, write
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment"),
+    pytest.mark.in_process,
+]
 
 MARKUP = "<img src=x onerror=alert(1)>"
 RAISES = "def double(x):\n    y = x\n    return y + weighted  # </script><img src=x><!-- @DATA@\n"

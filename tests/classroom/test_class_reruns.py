@@ -27,7 +27,10 @@ from grader.classroom.results.edited_file import EditedFile
 from grader.classroom.results.table import Table, last_written
 from grader.errors import LearnError
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment"),
+    pytest.mark.in_process,
+]
 
 CLASS = {"ann_11_901_work.py": RIGHT, "bo_12_902_work.py": SQUARES}
 LABELS = {name: name for name in ("student", "score", "status")}
@@ -55,6 +58,7 @@ def graded(first_run, tmp_path):
     shutil.copytree(first_run, tmp_path, dirs_exist_ok=True)
 
 
+@pytest.mark.own_process
 def test_a_late_batch_adds_to_the_class(tmp_path):
     grade(tmp_path, download(tmp_path, CLASS), "--canvas-assignment", "Week 3", "--canvas-points", "10")
     before = feedback(tmp_path, "bo")
@@ -202,6 +206,7 @@ def test_results_of_format_1_without_their_report_lose_no_row_and_no_edit(format
     assert sorted(columns(format_1, "id", "score")) == [("11", "3"), ("12", "1.5"), ("13", "1"), ("14", "0")]
 
 
+@pytest.mark.own_process
 def test_a_canvas_name_that_format_1_misread_does_not_keep_its_grade(format_1):
     grade(format_1, download(format_1, {"studenta_11_501_9001_work.py": RIGHT, "z_502_9002_work.py": RIGHT}))
     assert [row[1] for row in canvas(format_1)[1:]] == ["501", "12", "13", "14", "502"]

@@ -8,7 +8,10 @@ import pytest
 from classes import RIGHT, SQUARES, columns, download, feedback, grade, grades
 from support import write
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment"),
+    pytest.mark.in_process,
+]
 
 
 def test_feedback_reveals_nothing_of_hidden_checks(tmp_path):

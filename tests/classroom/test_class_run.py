@@ -22,7 +22,10 @@ from classes import (
 )
 from support import COMMAND, PATIENCE, learn, make_lesson, write
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment"),
+    pytest.mark.in_process,
+]
 
 
 def run_record(tmp_path):
@@ -79,6 +82,7 @@ def test_an_interrupted_run_holds_its_folder_and_then_resumes(tmp_path, stop):
     assert columns(tmp_path, "student", "score") == [("a", "3"), ("slow", "0")]
 
 
+@pytest.mark.own_process
 def test_a_grader_fault_is_never_a_zero_and_is_tried_again(tmp_path):
     lesson = "title: T\nsteps:\n- title: S\n  checks:\n  - {value: double(4), judge: 'judges.py:is_eight'}\n"
     outage = tmp_path / "outage"
@@ -112,6 +116,7 @@ def test_without_containment_it_refuses_unless_told_and_records_it(tmp_path):
     assert reused(grade(tmp_path, source)) == 0
 
 
+@pytest.mark.own_process
 def test_a_student_cannot_read_the_solution_a_classmate_or_the_results(tmp_path):
     paths = {"solution": "course/lesson-01/solution/work.py", "classmate": "class/a/work.py", "seed": "out/run.json"}
     files = {f"{name}/work.py": f"open({str(tmp_path / path)!r}).read()\n{RIGHT}" for name, path in paths.items()}
@@ -120,6 +125,7 @@ def test_a_student_cannot_read_the_solution_a_classmate_or_the_results(tmp_path)
     assert all("outside its folder" in feedback(tmp_path, name) for name in paths)
 
 
+@pytest.mark.own_process
 def test_nobody_is_graded_when_the_solution_does_not_pass(tmp_path):
     make_lesson(tmp_path / "course", LESSON, "import os\ndef double(x):\n    return 2 * x + os.getpid() * 1e9\n")
     said = grade(tmp_path, download(tmp_path, {"a.py": RIGHT}), "--seed", "5", status=2).stderr

@@ -9,11 +9,15 @@ import pytest
 from classes import RIGHT, SQUARED, SQUARES, STARTER, columns, download, feedback, grade, grades, table, zipped
 from support import learn, linear, write
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="grading a class needs containment"),
+    pytest.mark.in_process,
+]
 
 NOTEBOOK = json.dumps({"nbformat": 4, "cells": [{"cell_type": "code", "source": RIGHT}]})
 
 
+@pytest.mark.own_process
 def test_a_built_in_lesson_from_a_folder_that_also_holds_the_results(tmp_path):
     write(tmp_path / "right", linear())
     write(tmp_path / "no bias", linear("self.value = np.dot(inputs, weights)"))
@@ -135,6 +139,7 @@ def test_an_unusable_source_is_refused_before_anything_is_written(tmp_path, cont
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.own_process
 def test_canvas(tmp_path):
     files = {
         "doejane_LATE_123_98765_work-1.py": "from helpers import double\n",
@@ -178,6 +183,7 @@ def test_numbers_that_are_not_canvas_ids_make_no_import_file(tmp_path, names, wa
     assert not (tmp_path / "out" / "canvas.csv").exists()
 
 
+@pytest.mark.own_process
 def test_gradescope_export(tmp_path):
     metadata = """
 submission_1:

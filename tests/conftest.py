@@ -1,9 +1,11 @@
 import compileall
+import gc
 import os
 import re
 import shutil
 import signal
 import sys
+from unittest.mock import patch
 
 import in_process
 import pytest
@@ -15,10 +17,15 @@ from grader.sandbox.sandbox import Sandbox
 def pytest_sessionstart(session):
     """Workers write no bytecode, nor does anything under PYTHONDONTWRITEBYTECODE. Each would compile learn anew."""
     signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would pass on that it ignores Ctrl+C.
+    sys.dont_write_bytecode = False  # pytest would rewrite the assertions of every test and plugin on each run.
     if not hasattr(session.config, "workerinput"):
         compileall.compile_dir(ROOT, maxlevels=0, quiet=2)
         for package in "checks", "grader":
             compileall.compile_dir(ROOT / package, quiet=2, rx=re.compile("template"))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Each full collection would go through all that the tests import.
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -46,12 +53,22 @@ def new_user(own_installation_and_settings):
     shutil.rmtree(os.environ["LEARN_SETTINGS"], ignore_errors=True)
 
 
+def as_marked(node):
+    is_marked = node.get_closest_marker
+    is_wanted = is_marked("in_process") and not is_marked("own_process") and not os.environ.get("OWN_PROCESSES")
+    return patch.object(in_process, "is_wanted", bool(is_wanted))
+
+
+@pytest.fixture(autouse=True, scope="module")
+def where_shared_fixtures_run_commands(request):
+    with as_marked(request.node):
+        yield
+
+
 @pytest.fixture(autouse=True)
-def where_commands_run(request, monkeypatch):
-    """A fixture that several tests share is made before this, so its commands have processes of their own."""
-    is_marked = request.node.get_closest_marker
-    if is_marked("in_process") and not is_marked("own_process") and not os.environ.get("OWN_PROCESSES"):
-        monkeypatch.setattr(in_process, "is_wanted", True)
+def where_the_test_runs_commands(request):
+    with as_marked(request.node):
+        yield
 
 
 @pytest.fixture(autouse=True, scope="session")

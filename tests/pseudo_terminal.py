@@ -52,6 +52,7 @@ class Session:
         data, self.undrawn = self.undrawn + data, b""
         if (start := data.rfind(FRAME_START)) > data.rfind(FRAME_END):
             data, self.undrawn = data[:start], data[start:]
+        data = re.sub(rb"\x1b\[[\d;]*m", b"", data)  # Colours are slow to emulate, and are read from `raw`.
         *earlier, latest = re.split(rb"\x1b\[\?1049[hl]", data)  # pyte has no second screen to switch to.
         for part in earlier:
             self.stream.feed(part)

@@ -29,6 +29,9 @@ def own_core():
     os.sched_setaffinity(0, {cores[int(WORKER.removeprefix("gw")) % len(cores)]})
 
 
+ON_ONE_CORE = own_core if WORKER and sys.platform == "linux" else None  # a `preexec_fn`
+
+
 def learn(*arguments, cwd, env=None, stdin="", timeout=PATIENCE, one_core=False):
     """`grade` and `publish` load the libraries once for each core. `one_core` spares that when all are busy anyway.
 
@@ -46,7 +49,7 @@ def learn(*arguments, cwd, env=None, stdin="", timeout=PATIENCE, one_core=False)
             encoding="utf-8",
             errors="replace",
             timeout=timeout,
-            preexec_fn=own_core if one_core and WORKER and sys.platform == "linux" else None,
+            preexec_fn=ON_ONE_CORE if one_core else None,
         )
     assert "Traceback (most recent" not in done.stderr and "fault in learn itself" not in done.stderr, done.stderr
     return done

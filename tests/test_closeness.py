@@ -5,8 +5,6 @@ from itertools import chain, repeat
 import pytest
 from batches import course_with, grade_all, statuses_of
 
-pytestmark = pytest.mark.in_process
-
 X = {"x": "rng.uniform(1, 9)"}
 N = {"n": "int(rng.integers(2, 50))"}
 XS = {"xs": "rng.uniform(-5, 5, 60)"}
@@ -151,6 +149,7 @@ def test_right_answers_pass_and_near_misses_fail(judged, name):
 
 
 @pytest.mark.parametrize("seed", [2, 3, 4, 5])
+@pytest.mark.in_process
 def test_the_verdict_is_the_same_with_another_seed(tmp_path, seed):
     assert verdicts(tmp_path, SENSITIVE, seed) == {name: wanted_verdicts(name) for name in SENSITIVE}
 

@@ -215,7 +215,6 @@ def test_a_notebook_is_diagnosed_by_cell(tmp_path, courses):
     assert "cell 3, line 4" in feedback["message"] and "Look at the `>=`" in feedback["diagnosis"]
 
 
-@pytest.mark.own_process
 def test_the_words_are_the_same_in_an_edition_in_a_class_and_on_a_busy_machine(tmp_path, courses):
     names = ["an equal entry", "two mistakes", "an early return"]
     answers, course = {name: NAMED[name][1] for name in names}, courses["count"]
@@ -225,7 +224,7 @@ def test_the_words_are_the_same_in_an_edition_in_a_class_and_on_a_busy_machine(t
     spin = [sys.executable, "-c", "import time\nend = time.time() + 30\nwhile time.time() < end: pass"]
     load = [subprocess.Popen(spin) for _ in range(3)]
     try:
-        rows = grade_all(tmp_path, course, answers, seed=77)
+        rows = grade_all(tmp_path, course, answers, seed=77, env={"PYTHONHASHSEED": "7"})  # Another process.
     finally:
         for process in load:
             process.kill()

@@ -40,7 +40,7 @@ def workers_in(folder):
 @BOTH_PATHS
 @pytest.mark.parametrize(("body", "line"), [(SPIN, 5), ("time.sleep(20)", 4), ("sum(range(10**9))", 4)])
 def test_a_timeout_names_its_line_and_spares_the_other_checks(tmp_path, env, body, line):
-    report = grade(tmp_path, body, env)
+    report = grade(tmp_path, body, env, FOUR.replace("0.5", "0.3"))
     assert [c["status"] for c in report["checks"]] == ["passed", "error", "passed", "passed"]
     assert report["feedback"]["line"] == line and "time limit" in report["feedback"]["diagnosis"]
 

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from filelock import FileLock
-from support import PATIENCE, ROOT, check, learn, make_lesson, write
+from support import ON_ONE_CORE, PATIENCE, ROOT, check, learn, make_lesson, write
 
 pytestmark = pytest.mark.in_process
 
@@ -117,7 +117,8 @@ cli.main()"""
 def test_a_killed_publish_leaves_whole_lessons_and_the_next_one_tidies_up(tmp_path, out, move):
     write(tmp_path, {"out/lesson-01/slides.md": "mine", "course/lesson-01/starter/work.py": "# new\n"})
     command = [sys.executable, "-c", KILLED, "--course", "course", "publish", "--out", "out", str(move)]
-    assert subprocess.run(command, cwd=tmp_path, stdout=subprocess.DEVNULL, timeout=PATIENCE).returncode == 9
+    killed = subprocess.run(command, cwd=tmp_path, stdout=subprocess.DEVNULL, timeout=PATIENCE, preexec_fn=ON_ONE_CORE)
+    assert killed.returncode == 9
     for folder in out.glob("lesson-*"):
         assert {"lesson.yaml", "recording.msgpack", "starter/work.py"} <= contents(folder).keys()
     publish(tmp_path)

@@ -25,7 +25,7 @@ from grader.classroom.results.adjustments import adjustments_path, read_adjustme
 from grader.classroom.results.journal import basis_of, digest, open_journal
 from grader.classroom.results.record import ClassRecord, read_record
 from grader.classroom.results.result import GRADER_ERROR, Origin, StudentResult, manual_parts
-from grader.classroom.roster import Roster, absent_students, note_on_no_match, read_roster
+from grader.classroom.roster import Roster, RosterFile, absent_students
 from grader.classroom.seed import class_seed
 from grader.classroom.student import HandIn, Student
 from grader.classroom.upgrade import upgrade
@@ -59,12 +59,13 @@ def grade(course: Course, name: str, source: Path, options: Options, place: Plac
         entries.clear()
         sheet = Worksheet(options.moodle_worksheet) if options.moodle_worksheet else None
         students = with_times([hand_in.student for hand_in in intake.hand_ins], sheet)
+        roster_file = RosterFile(options.roster) if options.roster else None
         if not out.exists():  # A refusal then leaves no folder behind.
-            _prepare(ClassRecord(), lesson, students, source, sheet, options)
+            _prepare(ClassRecord(), lesson, students, source, sheet, roster_file, options)
         with folder.held(out):
             earlier_run = folder.earlier_run(out, lesson.id)
             upgrade(out, students, options.canvas_points)
-            earlier, students = _prepare(read_record(out), lesson, students, source, sheet, options)
+            earlier, students = _prepare(read_record(out), lesson, students, source, sheet, roster_file, options)
             hand_ins = [HandIn(student, own.files) for student, own in zip(students, intake.hand_ins, strict=True)]
             intake.hand_ins.clear()
 
@@ -80,8 +81,8 @@ def grade(course: Course, name: str, source: Path, options: Options, place: Plac
 
             output = Output(out, lesson, earlier, results, batch.code, origin, sheet)
             output.notes |= intake.notes
-            if options.roster and not any(result.student.person for result in results):
-                output.notes |= note_on_no_match(options.roster)
+            if roster_file and not any(result.student.person for result in results):
+                output.notes |= roster_file.note_on_no_match()
             output.write(run, origin, len(batch.unchanged))
     return all(result.status != GRADER_ERROR for result in results)
 
@@ -98,13 +99,14 @@ def _prepare(
     students: list[Student],
     source: Path,
     sheet: Worksheet | None,
+    roster_file: RosterFile | None,
     options: Options,
 ) -> tuple[ClassRecord, list[Student]]:
     """The class so far and the new students, known by the roster. Whatever is to be refused is refused here.
 
     An option lasts until it is given again, so that a late batch gets the same deadline, column and scale.
     """
-    people = tuple(read_roster(options.roster)) if options.roster else record.roster
+    people = tuple(roster_file.people) if roster_file else record.roster
     roster, listed = Roster(people), set(people)
     earlier = [r for r in record.results if r.student.layout != "roster" or r.student.person in listed]
     so_far = [result.student for result in earlier]

@@ -24,14 +24,25 @@ def _label(text: str) -> str:
     return re.sub(r"[\W_]", "", without_accents(text.casefold()))
 
 
-def _read_sheet(path: Path) -> Sheet:
-    known = {*_NAME, *_GIVEN, *_SURNAME, *_EMAIL, *_ALIASES}
-    return read_sheet(path, lambda row: len(known.intersection(map(_label, row))), _ADVICE)
+class RosterFile:
+    """A plain list, or the class as Canvas, Moodle, Gradescope or GitHub Classroom exports it."""
+
+    def __init__(self, path: Path) -> None:
+        known = {*_NAME, *_GIVEN, *_SURNAME, *_EMAIL, *_ALIASES}
+        sheet = read_sheet(path, lambda row: len(known.intersection(map(_label, row))), _ADVICE)
+        self.name, self.header, self.people = path.name, sheet.header, _people_in(sheet, path)
+
+    def note_on_no_match(self) -> dict[str, list[str]]:
+        """For the summary. The likely cause is a column of names whose label is not known."""
+        labels = [label for label in self.header if _label(label) in (*_NAME, *_GIVEN, *_SURNAME)]
+        return {f"Nobody matches {self.name}. The columns read as its names": labels or ["none"]}
 
 
 def read_roster(path: Path) -> list[Person]:
-    """A plain list, or the class as Canvas, Moodle, Gradescope or GitHub Classroom exports it."""
-    sheet = _read_sheet(path)
+    return RosterFile(path).people
+
+
+def _people_in(sheet: Sheet, path: Path) -> list[Person]:
     people: dict[str, Person] = {}
     for line, cells in sheet.rows.items():
         person = _person(
@@ -44,12 +55,6 @@ def read_roster(path: Path) -> list[Person]:
     if not people:
         raise LearnError(f"{path} lists nobody. {_ADVICE}")
     return list(people.values())
-
-
-def note_on_no_match(path: Path) -> dict[str, list[str]]:
-    """For the summary. The likely cause is a column of names whose label is not known."""
-    labels = [label for label in _read_sheet(path).header if _label(label) in (*_NAME, *_GIVEN, *_SURNAME)]
-    return {f"Nobody matches {path.name}. The columns read as its names": labels or ["none"]}
 
 
 def _person(row: dict[str, str]) -> Person:

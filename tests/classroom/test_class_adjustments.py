@@ -12,7 +12,7 @@ from support import ROOT, learn, write
 from grader.classroom.results.adjustments import read_adjustments
 from grader.classroom.results.record import join
 from grader.classroom.results.result import ManualPart, Origin, StudentResult
-from grader.classroom.roster import absent_students, perhaps_present, read_roster
+from grader.classroom.roster import RosterFile, absent_students, perhaps_present
 from grader.classroom.spreadsheet import number_in
 from grader.classroom.student import Person, Student
 from grader.errors import LearnError
@@ -129,7 +129,8 @@ def test_the_roster_shows_who_is_absent_and_joins_sources(tmp_path):
     ],
 )
 def test_a_rosters_names_are_found_under_any_usual_header(tmp_path, text):
-    assert [person.name for person in read_roster(write(tmp_path, {"r.csv": text}) / "r.csv")] == ["Zoé Martin"]
+    people = RosterFile(write(tmp_path, {"r.csv": text}) / "r.csv").people
+    assert [person.name for person in people] == ["Zoé Martin"]
 
 
 @pytest.mark.own_process

@@ -13,7 +13,7 @@ from grader.classroom.gradebook.saving import check_places, save
 from grader.classroom.gradebook.sheets import canvas_rows, gradebook_rows, mistake_rows
 from grader.classroom.gradebook.totals import Scheme, Total
 from grader.classroom.results.summary import print_notes
-from grader.classroom.roster import Roster, note_on_no_match, read_roster
+from grader.classroom.roster import Roster, RosterFile
 from grader.classroom.spreadsheet import csv_bytes
 from grader.classroom.student import Person
 from grader.errors import LearnError
@@ -58,8 +58,8 @@ def gradebook(folders: Sequence[Path], options: GradebookOptions) -> None:
 
 def _match_roster(path: Path, assignments: Sequence[Assignment]) -> tuple[dict[str, Person], dict[str, list[str]]]:
     """Who each student is, by their key, and notes for the summary."""
-    people = read_roster(path)
-    person_of = Roster(people).person_of
+    file = RosterFile(path)
+    person_of = Roster(file.people).person_of
     known: dict[str, Person] = {}
     strangers: dict[str, str] = {}
     for student in (grade.student for assignment in assignments for grade in assignment.grades):
@@ -68,10 +68,10 @@ def _match_roster(path: Path, assignments: Sequence[Assignment]) -> tuple[dict[s
         else:
             strangers[student.key] = student.name
     found = {person.key for person in set(known.values())}
-    hint = {} if known else note_on_no_match(path)
+    hint = {} if known else file.note_on_no_match()
     return known, hint | {
         "Not found in the roster": sorted({name for key, name in strangers.items() if key not in known}),
-        "In the roster but in no folder, so without a row": [p.name for p in people if p.key not in found],
+        "In the roster but in no folder, so without a row": [p.name for p in file.people if p.key not in found],
     }
 
 

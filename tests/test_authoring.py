@@ -94,6 +94,7 @@ def test_the_schema_fits_the_course_and_catches_a_typo(tmp_path):
     assert not validator.is_valid(yaml.safe_load(SOUND.replace("given", "gvien")))
 
 
+@pytest.mark.own_process
 def test_the_reference_lists_every_key(tmp_path):
     types = json.loads(learn("schema", cwd=tmp_path).stdout)["$defs"].values()
     reference = (ROOT / "docs/lesson-format.md").read_text("utf-8")

@@ -19,6 +19,7 @@ ANSWERS = {
 }
 
 
+@pytest.mark.own_process
 def test_slow_code_passes_and_code_that_grows_too_fast_is_told_how(tmp_path):
     course = course_with(tmp_path, [{"growth": "f(xs)", "given": DRAWN, "up_to": 20_000}], DISTINCT)
     for answer, row in grade_all(tmp_path, course, {answer: answer for answer in ANSWERS}).items():
@@ -52,7 +53,6 @@ def test_a_typo_in_a_checks_code_is_named(tmp_path, kind):
     assert "lesson.yaml:" in said and f"`{kind}` " in said
 
 
-@pytest.mark.own_process
 def test_a_slow_import_is_no_growth(tmp_path):
     course = course_with(tmp_path, [{"growth": "f(xs)", "given": DRAWN, "up_to": 20_000}], DISTINCT, timeout=0.5)
     assert check(tmp_path, "1", {"work.py": f"{DISTINCT}import time\ntime.sleep(0.3)"}, course)["passed"]

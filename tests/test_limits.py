@@ -37,6 +37,7 @@ def workers_in(folder):
     return list(filter(is_worker, Path("/proc").glob("[0-9]*")))
 
 
+@pytest.mark.in_process
 @BOTH_PATHS
 @pytest.mark.parametrize(("body", "line"), [(SPIN, 5), ("time.sleep(20)", 4), ("sum(range(10**9))", 4)])
 def test_a_timeout_names_its_line_and_spares_the_other_checks(tmp_path, env, body, line):
@@ -192,6 +193,7 @@ def test_a_worker_that_the_system_kills_is_not_the_students_fault(tmp_path):
     assert command.returncode == 0
 
 
+@pytest.mark.in_process
 def test_a_million_numbers(tmp_path):
     yaml = "title: T\nsteps: [{title: S, checks: [{value: f(x), given: {x: rng.random(10**6)}, trials: 1}]}]"
     course = make_lesson(tmp_path / "course", yaml, "f = lambda x: x / 3")

@@ -1,5 +1,4 @@
 import compileall
-import gc
 import os
 import re
 import shutil
@@ -22,10 +21,6 @@ def pytest_sessionstart(session):
         compileall.compile_dir(ROOT, maxlevels=0, quiet=2)
         for package in "checks", "grader":
             compileall.compile_dir(ROOT / package, quiet=2, rx=re.compile("template"))
-
-
-def pytest_collection_finish():
-    gc.freeze()  # Each full collection would go through all that the tests import.
 
 
 @pytest.fixture(autouse=True, scope="session")

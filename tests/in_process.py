@@ -58,7 +58,7 @@ def _stream(text=""):
     return io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", "spell_out", newline="\n", write_through=True)
 
 
-def run(arguments, cwd, stdin):
+def run(arguments, cwd, stdin, *, one_core):
     out, err = _stream(), _stream()
     with ExitStack() as stack:
         stack.callback(os.chdir, os.getcwd())
@@ -68,6 +68,8 @@ def run(arguments, cwd, stdin):
         stack.enter_context(patch.dict(os.environ, COLUMNS="80"))
         stack.enter_context(patch.multiple(sys, argv=["learn", *arguments], stdin=_stream(stdin)))
         stack.enter_context(patch("grader.sandbox.forked.Launcher", _Borrower))
+        if one_core:
+            stack.enter_context(patch("os.sched_getaffinity", lambda _: {0}, create=True))
         stack.enter_context(redirect_stdout(out))
         stack.enter_context(redirect_stderr(err))
         console.cache_clear()

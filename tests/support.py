@@ -38,7 +38,7 @@ def learn(*arguments, cwd, env=None, stdin="", timeout=PATIENCE, one_core=False)
     With `env`, the command always has a process of its own.
     """
     if in_process.is_wanted and not env:
-        done = in_process.run(list(map(str, arguments)), cwd, stdin)
+        done = in_process.run(list(map(str, arguments)), cwd, stdin, one_core=one_core and bool(WORKER))
     else:
         done = subprocess.run(
             [*COMMAND, *map(str, arguments)],

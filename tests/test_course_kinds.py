@@ -314,7 +314,6 @@ def test_a_lines_survivors_are_listed_together_and_accepted_at_once(tmp_path):
     assert learn("--course", course, "verify", cwd=tmp_path).returncode == 0
 
 
-@pytest.mark.own_process
 def test_a_lesson_of_notebooks_is_checked_from_inside_a_real_kernel(tmp_path):
     def cells(body):
         return notebook("%matplotlib inline", f"def double(x):\n    {body}", IN_A_CELL)["work.ipynb"]

@@ -53,7 +53,6 @@ def test_a_check_that_gives_points_for_private_data_is_not_published(tmp_path):
     assert check(tmp_path, "1", {"work.py": NEGATE}, course)["score"] == 2
 
 
-@pytest.mark.own_process
 def test_a_reruns_worker_never_holds_the_solutions_value(tmp_path):
     rerun = {"value": "loud", "rerun_with": {"word": "str(rng.choice(['oak', 'elm']))"}, "trials": 3}
     course = course_with(tmp_path, [rerun], "word = 'kept-' + str(7**9)\nloud = word.upper()\n")

@@ -109,7 +109,6 @@ def test_a_right_answer_passes_with_a_breakpoint(course, tmp_path):
     assert check(tmp_path, "1", {"work.py": code}, course)["passed"]
 
 
-@pytest.mark.own_process
 def test_the_ladder_ends_in_blanks_and_then_the_steps_solution(tmp_path):
     shown = [learn("--course", tmp_path / "course", *words, cwd=tmp_path).stdout for words in ladder(tmp_path)]
     assert "solution with blanks" in shown[0] and "return ____(xs) / ____(xs)" in shown[1]

@@ -36,7 +36,6 @@ def report(folder):
     return json.loads(learn("check", "2", "--json", cwd=folder).stdout)
 
 
-@pytest.mark.own_process
 def test_the_model_answer_stands_in_until_the_students_own_file_passes(tmp_path, course):
     learn("--course", course, "run", "2", cwd=tmp_path)
     write(tmp_path, {"lesson-02/work.py": PLUS(1), "lesson-01/base.py": WRONG})
@@ -78,6 +77,7 @@ def test_a_crash_in_an_earlier_file_is_laid_at_the_line_that_called_it(tmp_path,
     assert (feedback["file"], feedback["line"]) == ("work.py", 3)
 
 
+@pytest.mark.own_process
 def test_the_gradescope_zip_has_all_that_the_lesson_uses(tmp_path, course):
     done = learn("--course", course, "gradescope", "2", "--out", "a.zip", cwd=tmp_path)
     assert "no installed library" not in done.stdout

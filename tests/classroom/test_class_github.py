@@ -156,7 +156,6 @@ def test_a_late_batch_updates_the_same_student(tmp_path):
     assert columns(tmp_path, "student", "score") == [("student-a", "3"), ("student-b", "3")]
 
 
-@pytest.mark.own_process
 def test_the_manuals_workflow_passes_right_work_only(tmp_path):
     page = (Path(__file__).parents[2] / "docs" / "github.md").read_text("utf-8")
     workflow = yaml.safe_load(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])

@@ -17,7 +17,6 @@ pytestmark = [
 NOTEBOOK = json.dumps({"nbformat": 4, "cells": [{"cell_type": "code", "source": RIGHT}]})
 
 
-@pytest.mark.own_process
 def test_a_built_in_lesson_from_a_folder_that_also_holds_the_results(tmp_path):
     write(tmp_path / "right", linear())
     write(tmp_path / "no bias", linear("self.value = np.dot(inputs, weights)"))

@@ -8,6 +8,8 @@ import pytest
 from classes import ANYWHERE, LESSON, RIGHT, SQUARES, STARTER, table
 from support import learn, make_lesson, write
 
+pytestmark = pytest.mark.in_process
+
 ROSTER = "name,id,email\nStudent A,1,a@example.com\nStudent B,2,b@example.com\nStudent C,3,c@example.com\n"
 DUE = "--due", "2027-01-15 23:59 Europe/Paris", "--late-penalty", "10"
 ONLY_SMALL = "def double(x):\n    return 2 * x if x < 100000 else 0\n"
@@ -69,6 +71,7 @@ def term(tmp_path_factory):
     return folder
 
 
+@pytest.mark.own_process
 def test_the_gradebook_holds_the_whole_term(tmp_path, term):
     folder = shutil.copytree(term, tmp_path / "term")
     assert grade(folder, 3, "third") == ["5", "3.5", ""]
@@ -83,7 +86,6 @@ def test_the_gradebook_holds_the_whole_term(tmp_path, term):
 
 
 @pytest.mark.parametrize("point", [5, 11, 14])
-@pytest.mark.in_process
 def test_a_kill_while_the_results_are_written_loses_nothing(tmp_path, term, point):
     folder = shutil.copytree(term, tmp_path / "term")
     grades = folder / "week-3/grades.csv"

@@ -2,6 +2,7 @@
 
 import msgspec
 import numpy as np
+import pytest
 from batches import course_with, grade_all, grade_folder
 from support import LESSONS, check, learn, solution, write
 
@@ -10,6 +11,8 @@ from checks.values import Array
 from grader.author.edition import write_edition
 from grader.course import recording
 from grader.sandbox.sandbox import Sandbox
+
+pytestmark = pytest.mark.in_process
 
 NEGATE = "def negate(n):\n    return -n\n"
 VALUE = {"value": "negate(n)", "given": {"n": "int(rng.integers(2, 99))"}, "trials": 4}

@@ -4,6 +4,8 @@ import pytest
 from batches import course_with, grade_all
 from support import check, learn
 
+pytestmark = pytest.mark.in_process
+
 DISTINCT = "def f(xs):\n    return len(set(xs))\n"
 DRAWN = {"xs": "rng.integers(0, 10 * n, n).tolist()"}
 LOOP = "def f(xs):\n    seen = {}\n    for x in xs:\n        {}\n    return len(seen)\n".format
@@ -17,6 +19,7 @@ ANSWERS = {
 }
 
 
+@pytest.mark.own_process
 def test_slow_code_passes_and_code_that_grows_too_fast_is_told_how(tmp_path):
     course = course_with(tmp_path, [{"growth": "f(xs)", "given": DRAWN, "up_to": 20_000}], DISTINCT)
     for answer, row in grade_all(tmp_path, course, {answer: answer for answer in ANSWERS}).items():

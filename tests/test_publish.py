@@ -8,7 +8,9 @@ import sys
 
 import pytest
 from filelock import FileLock
-from support import PATIENCE, ROOT, check, learn, make_lesson, write
+from support import ON_ONE_CORE, PATIENCE, ROOT, check, learn, make_lesson, write
+
+pytestmark = pytest.mark.in_process
 
 SOLUTION = "def f(x):\n    return x\n"
 MANIFEST = ".published.json"
@@ -47,6 +49,7 @@ def out(published, tmp_path):
     return tmp_path / "out"
 
 
+@pytest.mark.own_process
 def test_what_the_course_no_longer_has_is_removed(tmp_path, out):
     shutil.rmtree(tmp_path / "course/lesson-02")
     shutil.rmtree(tmp_path / "course/lesson-01/starter/data")
@@ -114,7 +117,8 @@ cli.main()"""
 def test_a_killed_publish_leaves_whole_lessons_and_the_next_one_tidies_up(tmp_path, out, move):
     write(tmp_path, {"out/lesson-01/slides.md": "mine", "course/lesson-01/starter/work.py": "# new\n"})
     command = [sys.executable, "-c", KILLED, "--course", "course", "publish", "--out", "out", str(move)]
-    assert subprocess.run(command, cwd=tmp_path, stdout=subprocess.DEVNULL, timeout=PATIENCE).returncode == 9
+    killed = subprocess.run(command, cwd=tmp_path, stdout=subprocess.DEVNULL, timeout=PATIENCE, preexec_fn=ON_ONE_CORE)
+    assert killed.returncode == 9
     for folder in out.glob("lesson-*"):
         assert {"lesson.yaml", "recording.msgpack", "starter/work.py"} <= contents(folder).keys()
     publish(tmp_path)
@@ -156,6 +160,7 @@ def test_a_manifest_that_cannot_be_read_stops_publishing(tmp_path, out, manifest
     assert contents(out) == before
 
 
+@pytest.mark.own_process
 def test_a_running_publish_keeps_its_draft(tmp_path, out):
     write(out, {".draft-learn-publish/lesson-01/lesson.yaml": "half"})
     with FileLock(out / ".published.lock"):

@@ -10,6 +10,8 @@ import pytest
 from batches import grade_all
 from support import LESSONS, check, learn, solution, write
 
+pytestmark = pytest.mark.in_process
+
 LESSON = "title: T\n{}\nsteps: [{{title: S, checks: [{{value: {}(x), given: {{x: rng.random()}}}}]}}]".format
 SQUARE, WRONG = "def square(x):\n    return x * x\n", "def square(x):\n    return x + x\n"
 MINE = f"{SQUARE}ONE = 1\n"
@@ -75,6 +77,7 @@ def test_a_crash_in_an_earlier_file_is_laid_at_the_line_that_called_it(tmp_path,
     assert (feedback["file"], feedback["line"]) == ("work.py", 3)
 
 
+@pytest.mark.own_process
 def test_the_gradescope_zip_has_all_that_the_lesson_uses(tmp_path, course):
     done = learn("--course", course, "gradescope", "2", "--out", "a.zip", cwd=tmp_path)
     assert "no installed library" not in done.stdout

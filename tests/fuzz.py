@@ -39,7 +39,7 @@ with atheris.instrument_imports(include=["checks", "grader"]):
     from grader.classroom.lms.moodle.worksheet import Worksheet
     from grader.classroom.results.adjustments import read_adjustments
     from grader.classroom.results.result import ManualPart
-    from grader.classroom.roster import Roster, read_roster
+    from grader.classroom.roster import Roster, RosterFile
     from grader.classroom.student import Student
     from grader.course.found import Found, Unusable
     from grader.course.reader import read_lesson
@@ -165,7 +165,7 @@ def roster(data):
     path = write(FOLDER, {"sheet.csv": data}) / "sheet.csv"
     with suppress(LearnError):
         Worksheet(path)
-    list(map(Roster(read_roster(path)).person_of, STUDENTS))
+    list(map(Roster(RosterFile(path).people).person_of, STUDENTS))
 
 
 def adjustments(data):

@@ -38,10 +38,6 @@ class RosterFile:
         return {f"Nobody matches {self.name}. The columns read as its names": labels or ["none"]}
 
 
-def read_roster(path: Path) -> list[Person]:
-    return RosterFile(path).people
-
-
 def _people_in(sheet: Sheet, path: Path) -> list[Person]:
     people: dict[str, Person] = {}
     for line, cells in sheet.rows.items():

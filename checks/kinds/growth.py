@@ -62,6 +62,10 @@ class GrowthCheck(RunningCheck, frozen=True, kw_only=True, tag="growth"):
     def problems(self) -> Iterator[Problem]:
         if problem := code_problem(self.growth, statements=True):
             yield "growth", f"`growth` {problem}."
+        try:
+            self.probe()
+        except RecursionError:
+            yield "growth", "`growth` is nested too deeply. Move some of it into `setup`."
         if "n" in self.given:
             yield "given.n", "`n` is the size, which the check sets. Use it in the other inputs, and set `up_to`."
         if not any("n" in words(code) for code in (self.growth, self.setup, *self.given.values())):

@@ -295,6 +295,8 @@ def _how_it_differs(line: Line, need: Line) -> tuple[str, Rows]:
     if len(line.numbers) != len(need.numbers):
         return "", ()
     detail = (("differ", visible(where_texts_differ(line.text, need.text))),)
+    if line.text.lower() == need.text.lower():
+        return "The words are right, but their capital letters are not.", detail
     if not _has_the_numbers(line, need):
         return "", detail
     if line.pattern.count("[") > need.pattern.count("["):

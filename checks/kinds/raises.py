@@ -30,7 +30,7 @@ class RaisesCheck(ValueBased, frozen=True, kw_only=True, tag="raises"):
         passed = right_type and failure is not None and self.containing.lower() in failure.message.lower()
         if failure is None:
             did, reason = f"gives {show(seen.value)}", f"Your code accepts this, but it should raise {self.raises}."
-            if seen.value == Other("object", self.raises):
+            if seen.value in (Other("object", self.raises), Other("object", "type")):
                 reason = f"Your code returns the {self.raises}. An exception has to be raised, with `raise`."
         else:
             did = visible(f"raises {failure.kind}: {failure.message}")

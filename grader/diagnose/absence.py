@@ -15,7 +15,7 @@ from grader.course.recording import Task
 from grader.diagnose.diagnosis import Diagnosis
 from grader.judge.attempt import Attempt
 from grader.judge.experiments import Experiments, Sample
-from grader.judge.tasks import is_attempted, tasks_for
+from grader.judge.tasks import asked_tasks, is_attempted, tasks_for
 
 _NOT_FOUND = {"NameError", "AttributeError", "ImportError", "NotImplementedError"}
 _MOST_STEPS = 100_000
@@ -55,7 +55,7 @@ def _explain(attempt: Attempt) -> Diagnosis | None:
         return found
     files, reference = attempt.program.files, attempt.reference
     tasks = tasks_for(reference, attempt.index)
-    for task in tasks:
+    for task in asked_tasks(reference, attempt.index):
         if found := _misplaced(task, files[task.file], reference.lesson.starter[task.file]):
             return found
     if not attempt.evaluation or (failure and failure.frames):

@@ -150,10 +150,20 @@ class Climb:
         edited = self._edited(evidence, candidate)
         if not evidence.is_mended_in(edited):
             return False
+        if KINDS[candidate.edit.kind][0] > 1 and not self._mends_the_check(edited):
+            return False
         lines = suspects(self.attempt, self.peers, candidate.scene.file, evidence.program)
         is_risky = evidence.experiments.follows_load or lines.get(candidate.edit.node.lineno) == PASSED
         at_risk = [peer for peer in self.peers if peer.passed and is_risky]
         return all(try_check(edited, peer.index).passed for peer in at_risk)
+
+    def _mends_the_check(self, edited: Program) -> bool:
+        """A loose edit may only move the mistake to inputs that the samples lack."""
+        attempt = self.attempt
+        if attempt.failure and attempt.failure.limit:
+            return True  # Its inputs may take longer than an edit is given.
+        again = try_check(edited, attempt.index)
+        return again.passed or bool(again.failure and again.failure.limit)
 
     def _candidates(self, evidence: Evidence, kinds: Collection[str]) -> Iterator[Candidate]:
         failure = evidence.traced.seen.failure

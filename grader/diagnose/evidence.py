@@ -102,7 +102,7 @@ def gather(attempt: Attempt, peers: list[Attempt], *, only_smallest: bool = Fals
     if failure and failure.limit and not _repeats(attempt.program.files, failure):
         return None  # It is held up in a library, where no tracer follows.
     experiments, samples = Experiments(attempt), []
-    for one in attempt, *filter(attempt.tests_the_same_code, [] if only_smallest else peers):
+    for one in attempt, *(peer for peer in peers if not only_smallest and _bears_on(attempt, peer)):
         case = attempt.reference.small_case(one.index, experiments.sandbox)
         count = len(case.inputs) if case else one.case.first_calls
         if case or count == 1 or one.check.shares_points:
@@ -120,6 +120,17 @@ def gather(attempt: Attempt, peers: list[Attempt], *, only_smallest: bool = Fals
         samples = [Sample(attempt.index, attempt.case, attempt.number_of(trial)) for trial in own] + evidence.samples
         evidence = _usable(Evidence(experiments, attempt.program, samples, _STEPS_OF_A_LONG_RUN), attempt)
     return evidence if evidence.failing and experiments.seconds_left > 0 else None
+
+
+def _bears_on(attempt: Attempt, peer: Attempt) -> bool:
+    """A check that has inputs enough to show its own mistake is not mixed up with another's."""
+    if not attempt.tests_the_same_code(peer):
+        return False
+    step_of = attempt.reference.lesson.step_of
+    is_alike = type(peer.check) is type(attempt.check) and step_of[peer.index] == step_of[attempt.index]
+    if peer.passed or is_alike or peer.check.what_ran() == attempt.check.what_ran():
+        return True
+    return attempt.reference.small_case(attempt.index, attempt.program.sandbox) is None
 
 
 def _identity(sample: Sample) -> tuple[int, bytes]:

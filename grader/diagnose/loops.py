@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from checks.observation import Inputs, TraceStep
 from checks.show import show
-from checks.source import Function, changed_names, mentions
+from checks.source import Function, bound_names, changed_names, mentions
 from checks.values import class_of, length
 from grader.edits.code import Loop, called
 from grader.edits.scene import Scene
@@ -104,7 +104,7 @@ def item_used_after_its_loop(scene: Scene) -> Slips:
             if (
                 scene.crash in (None, after)
                 and name in mentions(after)
-                and name not in changed_names(after)
+                and name not in changed_names(after) | bound_names(after)
                 and not hasattr(after, "body")
             ):
                 text = f"`{code.quote(after)}` uses `{name}` after its loop has ended, so it is always the last item."
@@ -123,7 +123,7 @@ def loop_cut_short(scene: Scene) -> Slips:
     for loop in (line for line in code.statements if isinstance(line, Loop) and line.lineno in scene.ran):
         inner = code.within(loop)
         if scene.runs_of[loop.lineno] >= _ENOUGH and not scene.runs_of[inner[0].lineno] and not scene.failure:
-            yield "loop never runs", loop, f"`{code.quote(loop)}` runs no times, whatever the input."
+            yield "loop never runs", loop, f"`{code.quote(loop)}` runs no times for any of the inputs that were tried."
         for name in sorted(changed_names(loop)) if inner[0].lineno not in scene.ran else ():
             if (
                 scene.crash

@@ -9,6 +9,7 @@ from checks.base import Trial
 from checks.compare import same
 from checks.show import column_name, describe, show
 from checks.tables import COLUMNS, INDEX, VALUES, is_table
+from checks.text import counted
 from checks.values import Array, Group, Value, entries, grid, size
 from grader.diagnose.arithmetic import Numbers, explain_arithmetic
 from grader.diagnose.form import explain_form, explain_order, part_name
@@ -45,6 +46,7 @@ def _candidates(trial: Trial, others: list[Trial], is_printed: bool) -> Iterator
     if found and isinstance(found.yours, float) and math.isinf(found.yours):
         yield "Your result is infinite: a number overflowed, or something was divided by zero."
     yield _constant(trials, is_printed)
+    yield "" if is_printed else _unrounded(failing)
     yield explain_rule(trial, trials, is_printed=is_printed)
     if len(orders := {explain_order(t.yours, t.wanted, t.closeness) for t in failing}) == 1 and not is_printed:
         yield orders.pop()
@@ -64,6 +66,16 @@ def _type_or_shape(trial: Trial, largest: Trial) -> str:
 def _numbers_agree(trial: Trial) -> bool:
     yours, wanted = (Group("list", tuple(sorted(entries(value)))) for value in (trial.yours, trial.wanted))
     return bool(wanted.items) and same(yours, wanted, trial.closeness)
+
+
+def _unrounded(failing: list[Trial]) -> str:
+    pairs = [(trial.difference.yours, trial.difference.wanted) for trial in failing if trial.difference]
+    floats = [(yours, wanted) for yours, wanted in pairs if isinstance(yours, float) and isinstance(wanted, float)]
+    for digits in range(1, 5) if floats and len(floats) == len(failing) else ():
+        # A whole number says nothing about decimals.
+        if all(round(yours, digits) == wanted for yours, wanted in floats) and any(b % 1 for _, b in floats):
+            return f"Your result is right but for its rounding: it should have {counted(digits, 'decimal')}."
+    return ""
 
 
 def _constant(trials: list[Trial], is_printed: bool) -> str:

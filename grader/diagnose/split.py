@@ -8,7 +8,7 @@ from checks.base import Trial
 from checks.observation import Inputs
 from checks.values import Group, Value, class_of, entries, length, size
 
-_MOST_ENTRIES = 200
+_MOST_ENTRIES, _SHORT_TEXT = 200, 6
 _NOT_VARIABLES = ("stdin", "args", "files")  # A student has never seen these names.
 
 
@@ -57,7 +57,7 @@ def _of_one(value: Value) -> Iterator[str]:
     count, numbers = len(value) if isinstance(value, str) else length(value), entries(value)
     if count == 0:
         yield "is empty"
-    elif count:
+    elif count and not (isinstance(value, str) and count > _SHORT_TEXT):  # Longer ones are alike only by chance.
         yield from (f"has length {count}", f"has an {'odd' if count % 2 else 'even'} length")
         yield from (f"has a length other than {other}" for other in range(2, 7) if other != count)
         yield from (f"has more than {other} items" for other in range(2, min(count, 6)))

@@ -6,7 +6,7 @@ from collections import Counter
 from checks.base import Trial
 from checks.observation import Inputs
 from checks.show import show
-from checks.source import bound_names, is_builtin, mentions
+from checks.source import Function, bound_names, is_builtin, mentions
 from checks.values import Group, class_of, length
 from grader.diagnose import loops
 from grader.diagnose.diagnosis import Diagnosis
@@ -22,12 +22,23 @@ def seen_in_trace(scene: Scene, trial: Trial) -> Diagnosis | None:
     """Causes come before their effects."""
     searches = [loops.stuck_loop(scene), loops.stuck_recursion(scene), loops.changed_while_looped(scene)]
     if not scene.never_ends:
-        searches = [_name_reused(scene), _method_never_called(scene, trial), loops.empty_case(scene)]
+        searches = [_nothing_called(scene, trial), _name_reused(scene), _method_never_called(scene, trial)]
+        searches += [loops.empty_case(scene)]
         searches += [_none_from_a_call(scene), loops.changed_while_looped(scene), _past_the_end(scene)]
         searches += [loops.loop_cut_short(scene), _not_in_the_list(scene), _order_lost(scene, trial)]
         searches += [loops.no_return(scene), loops.item_used_after_its_loop(scene)]
     found = (Diagnosis(text, kind, scene.file, line.lineno) for search in searches for kind, line, text in search)
     return next(found, None)
+
+
+def _nothing_called(scene: Scene, trial: Trial) -> Slips:
+    """The script only defines its functions."""
+    has_run = {step.frame.function for step in scene.steps}
+    if trial.is_blank and not trial.seen.printed and not scene.failure and has_run == {"<module>"}:
+        called_somewhere = mentions(scene.code.tree)
+        for function in (line for line in scene.code.tree.body if isinstance(line, Function)):
+            if function.name not in called_somewhere:
+                yield "never called", function, f"`{function.name}` is defined, but nothing calls it, so it never runs."
 
 
 def _name_reused(scene: Scene) -> Slips:

@@ -113,6 +113,8 @@ KINDS = {
     "missing enumerate": (3, "Looping over `{it}` gives one item at a time, with no position beside it."),
     "looped while changed": (3, "`{it}` changes while this loop is going through it, so the loop skips items."),
     "alias": (3, "`{it}` makes no copy: both names are the same object, so changing one changes the other."),
+    "original handed out": (2, "`{it}` is handed out itself, and not a copy, so whoever gets it can change it."),
+    "shallow copy": (1, "`{it}` copies only the outer level. What is inside it is still shared with the original."),
     "added to the old value": (3, "`{it}` builds on what `{subject}` held before, where it should start afresh."),
     "never reset": (3, "`{subject}` is set only once, before the loop, so a later turn starts with a stale value."),
     "missing break": (2, "The loop carries on after `{it}`, although its work is done by then."),

@@ -12,6 +12,8 @@ from grader.edits.expressions import OTHER_OPERATORS, SYMBOLS
 from grader.edits.scene import Edit, Scene
 
 _BLANKS = ("0", "1", "[]", "''", "None", "False", "True", "{}", "-1")
+_CHANGEABLE = ("list", "array", "dict")
+_COPY = "__import__('copy')"
 _EXITS = (ast.Return, ast.Break, ast.Continue)
 
 
@@ -28,7 +30,7 @@ def _rewritten(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
     keepers = ["return", *(f"{target} =" for target in sorted(scene.stores_in))] if code.function_of(node) else []
     match node:
         case ast.Expr(ast.Call(ast.Name("print"), [*_, shown])) | ast.Return(ast.Call(ast.Name("print"), [*_, shown])):
-            for keeper in () if scene.never_ends else keepers:  # Any `return` would end the loop.
+            for keeper in (keeper for keeper in keepers if keeper != "return" or _has_a_taker(node, scene)):
                 yield scene.edit("printed", node, f"{keeper} {code.text(shown)}")
         case ast.Expr(ast.Compare(target, [ast.Eq()], [value])):
             yield scene.edit("comparison for assignment", node, f"{code.text(target)} = {code.text(value)}")
@@ -56,8 +58,10 @@ def _rewritten(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
                 yield scene.edit("parameter replaced", node, f"{left}[:] = {right}", left)
             if isinstance(value, ast.Name | ast.Attribute | ast.Subscript):
                 yield scene.edit("backward assignment", node, f"{right} = {left}", left)
-            if isinstance(value, ast.Name) and scene.sort_of(value) in ("list", "array", "dict"):
-                yield scene.edit("alias", node, f"{left} = __import__('copy').copy({right})", left)
+            if isinstance(value, ast.Name | ast.Attribute) and scene.sort_of(value) in _CHANGEABLE:
+                yield scene.edit("alias", node, f"{left} = {_COPY}.deepcopy({right})", left)
+            if called(value) in ("copy", "list") or right.endswith("[:]"):
+                yield scene.edit("shallow copy", value, f"{_COPY}.deepcopy({right})")
             if isinstance(target, ast.Attribute | ast.Name) and isinstance(value, ast.Call) and may_be_none:
                 yield scene.edit("None from a call", node, right, called(value))
         case ast.AugAssign(target, op, value):
@@ -66,6 +70,8 @@ def _rewritten(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
                 yield scene.edit("wrong operator", node, f"{left} {other}= {right}", f"{symbol}=")
             yield scene.edit("added to the old value", node, f"{left} = {right}", left)
             yield scene.edit("input modified", node, f"{left} = {left} {symbol} {right}", left)
+        case ast.Return(ast.Attribute() as held) if scene.sort_of(held) in _CHANGEABLE:
+            yield scene.edit("original handed out", held, f"{_COPY}.deepcopy({code.text(held)})")
         case ast.Return(None):
             yield from (scene.edit("None for a value", node, f"return {name}") for name in scene.variables(node))
         case ast.If():
@@ -87,6 +93,17 @@ def _rewritten(node: ast.stmt, scene: Scene) -> Iterator[Edit]:
             if scene.may_have_none and scene.sort_of(owner) in ("list", "dict", "array"):
                 change = code.replace(call, f"[{code.text(call)}, {code.text(owner)}][1]")
                 yield Edit("None from a call", node, (change,), called(call))
+
+
+def _has_a_taker(node: ast.stmt, scene: Scene) -> bool:
+    """Whether anything waits for a result from here. Otherwise a `return` would help only by cutting the run short."""
+    function = scene.code.function_of(node)
+    if not function or scene.never_ends:
+        return False
+    is_script = any(step.frame.function == "<module>" for step in scene.steps)
+    calls = (call for line in scene.code.statements for call in scene.code.expressions(line))
+    uses = [scene.code.parents[call] for call in calls if called(call) == function.name]
+    return not is_script or not uses or not all(isinstance(use, ast.Expr) for use in uses)
 
 
 def _moved(node: ast.stmt, scene: Scene) -> Iterator[Edit]:

@@ -17,6 +17,7 @@ from checks.observation import (
     SUITE,
     CheckProbe,
     Differentiate,
+    Draw,
     Evaluate,
     Failure,
     Inputs,
@@ -109,6 +110,7 @@ class _Observer:
         self.delivery = libraries.delivery(self.files, also=["numpy.random"], with_private=True)
         self.owners = {False: object(), True: object()}  # Visible and hidden checks run apart, as a submission's do.
         self.cases: dict[str, Case] = {}
+        self.draws: dict[str, list[Observation]] = {}
 
     def case(self, check: RunningCheck) -> Case:
         if (key := _recipe(check)) not in self.cases:
@@ -121,7 +123,7 @@ class _Observer:
         if isinstance(check, GrowthCheck):
             return draw_sizes(check, self.seed, partial(self._observe, check))
         if not isinstance(check, SuiteCheck):
-            return draw_inputs(check, self.seed, partial(self._observe, check))
+            return draw_inputs(check, self.seed, partial(self._draw, check))
         if check.place == "solution":
             tests = doctests_in(self.files[check.tests])
         else:
@@ -147,6 +149,12 @@ class _Observer:
 
     def _observe(self, check: RunningCheck, probe: Probe) -> list[Observation]:
         return self.sandbox.observe(self.owners[check.hidden], self.delivery, probe, self.lesson.spec.timeout)
+
+    def _draw(self, check: RunningCheck, probe: Draw) -> list[Observation]:
+        """Checks often share their `given`, and a sample of a large file is slow to draw."""
+        if (key := repr(probe)) not in self.draws:
+            self.draws[key] = self._observe(check, probe)
+        return self.draws[key]
 
     def _run(self, check: RunningCheck, probe: CheckProbe) -> list[Observation]:
         return observe_check(check, probe, None, partial(self._observe, check), self.sandbox, self.lesson.spec.timeout)

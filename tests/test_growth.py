@@ -56,3 +56,9 @@ def test_a_typo_in_a_checks_code_is_named(tmp_path, kind):
 def test_a_slow_import_is_no_growth(tmp_path):
     course = course_with(tmp_path, [{"growth": "f(xs)", "given": DRAWN, "up_to": 20_000}], DISTINCT, timeout=0.5)
     assert check(tmp_path, "1", {"work.py": f"{DISTINCT}import time\ntime.sleep(0.3)"}, course)["passed"]
+
+
+def test_code_that_is_nested_too_deeply_is_refused_in_words(tmp_path):
+    course = course_with(tmp_path, [{"growth": "-" * 600 + "f(n)"}], "f = abs")
+    done = learn("--course", course, "check", "1", "course/lesson-01/solution", cwd=tmp_path)
+    assert done.returncode == 2 and "`growth` is nested too deeply" in done.stderr

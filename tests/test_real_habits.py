@@ -98,3 +98,49 @@ def test_an_endless_loop_that_the_import_calls_is_named(tmp_path, sandbox):
     work = "def is_full(n):\n    return n >= 99\ndef demo(left):\n    while left > 0:\n        print(left)\ndemo(3)\n"
     feedback = report(course, work, sandbox)["feedback"]
     assert "`left`" in feedback["diagnosis"] and "never ends" in feedback["message"]
+
+
+GRID = {"value": "marked(grid), grid", "given": {"grid": "rng.integers(9, size=(2, 2)).tolist()"}}
+MARKED = "def marked(grid):\n    new = {}\n    new[0][0] = -1\n    return new\n"
+SHELF = "class Shelf:\n    def __init__(self):\n        self.books = ['Emma', 'Ulysses']\n"
+SHELF += "    def titles(self):\n        return {}\n"
+MAIN = "def main():\n    print({!r})\n{}"
+THIRD = {"value": "third(n)", "given": {"n": "int(rng.integers(99))"}}
+# Each is a check, the solution, a learner's version, and what is said of it.
+SLIPS = {
+    "a shallow copy": (GRID, MARKED.format("[*map(list, grid)]"), MARKED.format("grid.copy()"), "only the outer level"),
+    "no copy": (
+        {"value": "shelf = Shelf()\nshelf.titles().clear()\nshelf.books"},
+        SHELF.format("self.books[:]"),
+        SHELF.format("self.books"),
+        "`self.books` is handed out itself",
+    ),
+    "no call": ({"output": "work.py"}, MAIN.format("Hi", "main()"), MAIN.format("Hi", ""), "nothing calls it"),
+    "a capital": ({"output": "work.py"}, "print('No match')", "print('No Match')", "capital letters"),
+    "no rounding": (THIRD, "third = lambda n: round(n / 3, 3)", "third = lambda n: n / 3", "should have 3 decimals"),
+}
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_the_slip_is_named(tmp_path, sandbox, name):
+    check, solution, work, words = SLIPS[name]
+    assert words in report(course_with(tmp_path, [check], solution), work, sandbox)["feedback"]["diagnosis"]
+
+
+def test_a_step_is_explained_by_its_own_check(tmp_path, sandbox):
+    given = {"a": "Day(int(rng.integers(3)))", "b": "Day(int(rng.integers(3)))"}
+    day = "class Day:\n    def __init__(self, n):\n        self.n = n\n"
+    day += "    def __lt__(self, b):\n        return self.n {} b.n\n"
+    day += "    def __sub__(self, b):\n        return {}\n"
+    checks = [{"value": "a < b", "given": given}, {"value": "a - b", "given": given}]
+    course = course_with(tmp_path, checks, day.format("<", "self.n - b.n"))
+    feedback = report(course, day.format("<=", "7"), sandbox)["feedback"]
+    assert feedback["step"] == 1 and "a < b" in feedback["message"]
+
+
+def test_no_loose_edit_is_fitted_to_one_odd_input(tmp_path, sandbox):
+    examples = [{"rows": "[[0, 0], [1, 1]]"}]
+    check = {"value": "full(rows)", "examples": examples, "given": {"rows": "[[0, 1], [int(rng.integers(2, 99))] * 2]"}}
+    full = "def full(rows):\n    for row in rows:\n        if row[0] == row[1]{}:\n            return row[0]\n"
+    feedback = report(course_with(tmp_path, [check], full.format(" != 0")), full.format(""), sandbox)["feedback"]
+    assert "reverse" not in str(feedback) and "[[0, 0], [1, 1]]" in feedback["message"]

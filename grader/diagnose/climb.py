@@ -22,7 +22,7 @@ _MOST_EDITS = 900  # of one version
 _BRANCHES = (2, 1)  # how many helpful edits are followed up, after no edit and after one
 # Given several edits, far-fetched ones would mend anything by chance.
 _PLAIN = frozenset(kind for kind, (rank, _) in KINDS.items() if rank <= 1) | ADDS_A_CASE | {"wrong variable"}
-_FEW_TRIALS, _ENOUGH_TRIALS = 3, 10
+_FEW_TRIALS, _ENOUGH_TRIALS, _MANY_TRIALS = 3, 10, 20
 _LIKELY = (
     frozenset(kind for kind, (rank, _) in KINDS.items() if rank <= 2)
     | ADDS_A_CASE
@@ -56,6 +56,8 @@ class Climb:
         self.joined = _LIKELY if len(evidence.trials) >= _ENOUGH_TRIALS else _PLAIN
         if not _can_be_mended(evidence):
             return None
+        if _is_a_rare_failure(evidence, self.attempt):
+            return self._from(evidence, (), _PLAIN - {"wrong variable"})
         # So few trials are passed by a far-fetched edit too, which must not come before a likely one.
         likely = self._from(evidence, (), _LIKELY) if len(evidence.trials) < _FEW_TRIALS else None
         return likely or self._from(evidence, _BRANCHES, KINDS)
@@ -192,6 +194,12 @@ def _can_be_mended(evidence: Evidence) -> bool:
     is_distinctive = any(len(repr(trial.wanted)) > 8 for trial in evidence.trials)
     has_enough = len(evidence.trials) >= _FEW_TRIALS or len(wanted) >= 3
     return has_enough or is_distinctive or bool(evidence.traced.seen.failure)
+
+
+def _is_a_rare_failure(evidence: Evidence, attempt: Attempt) -> bool:
+    """One odd input in a hundred, with nothing to mark it out. A loose edit would only have to shift the odds."""
+    is_rare = len(evidence.failing) == len(attempt.failing) == 1 and len(attempt.trials) >= _MANY_TRIALS
+    return is_rare and not evidence.traced.seen.failure and not evidence.condition_for(evidence.failing)
 
 
 def _unless_disguised(before: Trial, after: Trial) -> Trial:

@@ -134,7 +134,8 @@ def loop_cut_short(scene: Scene) -> Slips:
                 text = f"`{code.quote(loop)}` runs no times here, so `{name}` has no value when this line needs it."
                 yield "no empty case", scene.crash, text
         has_one_turn = _always_returns(loop.body[-1]) and not any(isinstance(line, ast.Continue) for line in inner)
-        if inner[0].lineno in scene.ran and not scene.failure and has_one_turn:
+        has_items = not isinstance(getattr(loop, "test", None), ast.Constant)
+        if inner[0].lineno in scene.ran and not scene.failure and has_one_turn and has_items:
             text = "Every path through the loop ends in `return`, so only the first item is ever looked at."
             yield "return inside the loop", inner[-1], text
 

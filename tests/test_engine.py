@@ -103,7 +103,7 @@ def test_an_edit_mends_a_slip_and_leaves_the_rest_as_it_was_written(wrong, right
     template = "def f(a,b):  # é\n    {}  # mine\n"
     code = Code(template.format(wrong).encode())
     seen = Observation(trace=Trace(lines=(("work.py", 2),)))
-    scene = Scene(code, "work.py", Trial(passed=False, seen=seen, wanted=1), [], set())
+    scene = Scene(code, "work.py", Trial(passed=False, seen=seen, wanted=1), [], set(), "")
     edited = [code.changed(edit.changes) for _, edit in edits_in(scene, [2], given=())]
     (mended, *_) = (text for text in edited if ast.dump(ast.parse(text)) == ast.dump(ast.parse(template.format(right))))
     assert mended.startswith("def f(a,b):  # é\n") and mended.endswith("  # mine\n")

@@ -44,13 +44,12 @@ def statuses(course, work, sandbox):
     ],
 )
 def test_a_refusal_may_be_worded_freely(tmp_path, sandbox, refusal, status):
-    course = course_with(tmp_path, COPYING, COPY.format(REFUSE.format("sys.exit('Usage')")))
+    course = course_with(tmp_path, COPYING, COPY.format(REFUSE.format("print('Usage', file=sys.stderr); sys.exit(1)")))
     assert statuses(course, COPY.format(REFUSE.format(refusal)) + "print('Done')", sandbox) == ["passed", status]
 
 
-def test_other_words_than_the_listed_ones_are_wrong_and_not_unstarted(tmp_path, sandbox):
-    checks = [COPYING[0], COPYING[1] | {"expect": "Usage"}]
-    course = course_with(tmp_path, checks, COPY.format(REFUSE.format("sys.exit('Usage')")))
+def test_other_words_than_the_solutions_are_wrong_and_not_unstarted(tmp_path, sandbox):
+    course = course_with(tmp_path, COPYING, COPY.format(REFUSE.format("sys.exit('Usage')")))
     assert statuses(course, COPY.format(REFUSE.format("sys.exit('No file')")), sandbox) == ["passed", "failed"]
     assert "wrong on purpose" in report(course, COPY.format(""), sandbox)["feedback"]["diagnosis"]
 

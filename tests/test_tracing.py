@@ -57,7 +57,7 @@ def test_monitoring_sees_what_settrace_sees_and_leaves_nothing_on(name):
 
 def edited_lines(source, line):
     trial = Trial(passed=False, seen=Observation(value=0, trace=traced(source, "values")[0].trace()), wanted=1)
-    scene = Scene(Code(source.encode()), "work.py", trial, [], set())
+    scene = Scene(Code(source.encode()), "work.py", trial, [], set(), "")
     edits = edits_in(scene, [line], given=())
     return {scene.code.changed(edit.changes).splitlines()[line - 1].strip() for _, edit in edits}
 
@@ -85,7 +85,7 @@ def test_a_comprehensions_variable_has_the_sort_of_what_it_runs_through():
 def test_edits_that_are_compiled_together_each_run_as_they_would_alone(broken):
     source = "def f(xs):\n  n = 0\n  for x in xs[1:]:\n    if x > n: n += x * 2\n  return n, [-y for y in xs]\n"
     trial = Trial(passed=False, seen=Observation(value=0, trace=traced(source, "values")[0].trace()), wanted=1)
-    scene = Scene(Code(source.encode()), "work.py", trial, [], set())
+    scene = Scene(Code(source.encode()), "work.py", trial, [], set(), "")
     edits = [edited_code(edit, scene, is_whole_file=False) for _, edit in edits_in(scene, range(6), given=())]
     start = source.index("0")
     edits += [EditedCode("work.py", source.replace("0", "+"), "f", (start, start + 1, "0"))] * broken

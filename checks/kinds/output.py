@@ -55,10 +55,7 @@ class OutputCheck(RunningCheck, frozen=True, kw_only=True, tag="output"):
         return failure.kind == "SystemExit" and not failure.ends_probe
 
     def read_solution(self, seen: Observation) -> tuple[Observation, float]:
-        if not seen.other_screens or (self.verbatim and not self.expect):
-            return seen, 0.0
-        without_stderr, with_stderr = seen.other_screens
-        return replace(seen, printed=with_stderr if self.expect else without_stderr), 0.0
+        return replace(seen, printed=seen.other_screens[-1]) if self.expect and seen.other_screens else seen, 0.0
 
     def quantities(self, seen: Observation) -> Quantities:
         return printed.quantities(printed.read(seen.printed))

@@ -56,8 +56,6 @@ def _places(node: ast.AST, parent: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]
     if isinstance(node, ast.Raise | ast.Assert | ast.arg):
         return
     yield node, parent
-    if called(node) == "exit" and any(isinstance(part, ast.JoinedStr) for part in ast.iter_child_nodes(node)):
-        return  # Its wording is free, as an exception's is.
     for child in parts_of(node):
         yield from _places(child, node)
 

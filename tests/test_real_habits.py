@@ -51,7 +51,7 @@ def test_a_refusal_may_be_worded_freely(tmp_path, sandbox, refusal, status):
 def test_other_words_than_the_solutions_are_wrong_and_not_unstarted(tmp_path, sandbox):
     course = course_with(tmp_path, COPYING, COPY.format(REFUSE.format("sys.exit('Usage')")))
     assert statuses(course, COPY.format(REFUSE.format("sys.exit('No file')")), sandbox) == ["passed", "failed"]
-    assert "wrong on purpose" in report(course, COPY.format(""), sandbox)["feedback"]["diagnosis"]
+    assert "should expect inputs like these" in report(course, COPY.format(""), sandbox)["feedback"]["diagnosis"]
 
 
 def test_a_helper_of_the_solution_is_not_asked_for(tmp_path, sandbox):

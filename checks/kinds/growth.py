@@ -62,6 +62,7 @@ class GrowthCheck(RunningCheck, frozen=True, kw_only=True, tag="growth"):
     def problems(self) -> Iterator[Problem]:
         if problem := code_problem(self.growth, statements=True):
             yield "growth", f"`growth` {problem}."
+            return
         try:
             self.probe()
         except RecursionError:

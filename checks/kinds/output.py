@@ -19,7 +19,8 @@ from checks.show import where_texts_differ
 from checks.text import counted, visible
 from checks.values import Group, Value
 
-_UNHANDLED = "These inputs are wrong on purpose. The script should notice that, and end itself with exit status {}."
+_OF_BAD_INPUT = {"OSError", "LookupError", "ValueError", "ArithmeticError"}
+_UNHANDLED = "The script should expect inputs like these, and end itself with exit status {}."
 
 
 class OutputCheck(RunningCheck, frozen=True, kw_only=True, tag="output"):
@@ -76,7 +77,8 @@ class OutputCheck(RunningCheck, frozen=True, kw_only=True, tag="output"):
     def judge_alone(self, case: Case, number: int, seen: Observation) -> Trial:
         inputs, right = case.inputs[number], case.wanted[number]
         if seen.failure and (not self.tolerates(seen.failure) or (status_of(seen) and not status_of(right))):
-            reason = _UNHANDLED.format(status_of(right)) if status_of(right) and not seen.failure.limit else ""
+            is_unhandled = status_of(right) and _OF_BAD_INPUT.intersection(seen.failure.bases)
+            reason = _UNHANDLED.format(status_of(right)) if is_unhandled else ""
             return Trial(passed=False, inputs=inputs, seen=seen, reason=reason)
         seen = replace(seen, failure=None)  # The script has ended itself, as it may.
         trial = self._judge_printing(case, number, seen)
@@ -89,10 +91,9 @@ class OutputCheck(RunningCheck, frozen=True, kw_only=True, tag="output"):
     def _judge_printing(self, case: Case, number: int, seen: Observation) -> Trial:
         inputs = case.inputs[number]
         wanted = wanted_lines(self.expect, tuple(run.printed for run in case.wanted))
-
-        has_other_answer = status_of(case.wanted[number]) or (self.writes and not any(wanted.runs))
-        if has_other_answer and not wanted.runs[number] and not self.verbatim:
-            return Trial(passed=True, inputs=inputs, seen=seen)  # Its status or its files are, whatever it says.
+        is_judged_by_its_ending = status_of(case.wanted[number]) or (self.writes and not any(wanted.runs))
+        if is_judged_by_its_ending and not wanted.runs[number] and not self.verbatim:
+            return Trial(passed=True, inputs=inputs, seen=seen)
 
         def judge_text(text: str) -> Trial:
             if self.verbatim:

@@ -197,7 +197,7 @@ def _can_be_mended(evidence: Evidence) -> bool:
 
 
 def _is_a_rare_failure(evidence: Evidence, attempt: Attempt) -> bool:
-    """One odd input in a hundred, with nothing to mark it out. A loose edit would only have to shift the odds."""
+    """One odd input among many, with nothing to mark it out. A loose edit would only have to shift the odds."""
     is_rare = len(evidence.failing) == len(attempt.failing) == 1 and len(attempt.trials) >= _MANY_TRIALS
     return is_rare and not evidence.traced.seen.failure and not evidence.condition_for(evidence.failing)
 

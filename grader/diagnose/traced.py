@@ -23,9 +23,13 @@ def seen_in_trace(scene: Scene, trial: Trial) -> Diagnosis | None:
     searches = [loops.stuck_loop(scene), loops.stuck_recursion(scene), loops.changed_while_looped(scene)]
     if not scene.never_ends:
         searches = [_nothing_called(scene, trial), _name_reused(scene), _method_never_called(scene, trial)]
-        searches += [loops.empty_case(scene)]
-        searches += [_none_from_a_call(scene), loops.changed_while_looped(scene), _past_the_end(scene)]
-        searches += [loops.loop_cut_short(scene), _not_in_the_list(scene), _order_lost(scene, trial)]
+        searches += [loops.empty_case(scene), _none_from_a_call(scene), loops.changed_while_looped(scene)]
+        searches += [
+            _past_the_end(scene),
+            loops.loop_cut_short(scene),
+            _not_in_the_list(scene),
+            _order_lost(scene, trial),
+        ]
         searches += [loops.no_return(scene), loops.item_used_after_its_loop(scene)]
     found = (Diagnosis(text, kind, scene.file, line.lineno) for search in searches for kind, line, text in search)
     return next(found, None)

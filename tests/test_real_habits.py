@@ -96,7 +96,7 @@ def test_an_endless_loop_that_the_import_calls_is_named(tmp_path, sandbox):
     course = course_with(tmp_path, [GAUGE], "def is_full(n):\n    return n >= 99\n")
     work = "def is_full(n):\n    return n >= 99\ndef demo(left):\n    while left > 0:\n        print(left)\ndemo(3)\n"
     feedback = report(course, work, sandbox)["feedback"]
-    assert "`left`" in feedback["diagnosis"] and "never ends" in feedback["message"]
+    assert "leaves `left` unchanged" in feedback["diagnosis"] and "raised" not in feedback["message"]
 
 
 GRID = {"value": "marked(grid), grid", "given": {"grid": "rng.integers(9, size=(2, 2)).tolist()"}}

@@ -130,7 +130,7 @@ class Streams:
             self.stderr.latest = ""
             sys.stderr = sys.__stderr__ = self.stderr  # type: ignore[misc]
         sys.stdout = sys.__stdout__ = self.stdout  # type: ignore[misc]
-        sys.stdin = sys.__stdin__ = self.stdin  # type: ignore[misc]
+        self._use_stdin(self.stdin)
         if stdin is not None or self.text is not None or self.stdin.buffer is None or self.stdin.closed:
             self.feed(stdin)
 
@@ -146,7 +146,12 @@ class Streams:
             os.lseek(self.input_file, 0, os.SEEK_SET)
             os.dup2(self.input_file, 0)
         self.text = text
-        sys.stdin = sys.__stdin__ = self.stdin = self._new_stdin()  # type: ignore[misc]
+        self._use_stdin(self._new_stdin())
+
+    def _use_stdin(self, stdin: io.TextIOWrapper) -> None:
+        sys.stdin = self.stdin = stdin
+        # While these two are one object, getpass on Windows waits for a console and ignores what is typed here.
+        sys.__stdin__ = self._new_stdin() if sys.platform == "win32" else stdin  # type: ignore[misc]
 
     def has_been_read(self) -> bool:
         return bool(self.text) and os.lseek(self.input_file, 0, os.SEEK_CUR) > 0

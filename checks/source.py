@@ -159,6 +159,10 @@ def defined_names(statement: ast.AST) -> set[str]:
     return {statement.name} if isinstance(statement, Function | ast.ClassDef) else bound_names(statement)
 
 
+def is_main_guard(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.If) and "__name__" in mentions(statement.test)
+
+
 def is_empty_loop(loop: ast.stmt) -> bool:
     """`while True: pass`, which never ends. On one line, a tracer hears nothing of it."""
     match loop:

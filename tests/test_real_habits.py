@@ -143,3 +143,10 @@ def test_no_loose_edit_is_fitted_to_one_odd_input(tmp_path, sandbox):
     full = "def full(rows):\n    for row in rows:\n        if row[0] == row[1]{}:\n            return row[0]\n"
     feedback = report(course_with(tmp_path, [check], full.format(" != 0")), full.format(""), sandbox)["feedback"]
     assert "reverse" not in str(feedback) and "[[0, 0], [1, 1]]" in feedback["message"]
+
+
+@pytest.mark.parametrize("stuck", ["main()", "while True: pass"])
+def test_a_hang_under_the_main_guard_costs_no_function_its_points(tmp_path, sandbox, stuck):
+    course = course_with(tmp_path, [{"value": "f(1)"}, {"value": "g(2)"}], "f = g = abs", timeout=0.3)
+    work = f"g = abs\ndef main():\n    while True: pass\nif __name__ == '__main__':\n    {stuck}\n"
+    assert statuses(course, work, sandbox) == ["error", "passed"]

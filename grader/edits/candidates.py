@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from itertools import combinations, pairwise
 
 from checks.observation import EditedCode
-from checks.source import Function, defined_names, mentions
+from checks.source import Function, defined_names, is_main_guard, mentions
 from grader.edits.code import Code, is_docstring
 from grader.edits.expressions import expression_edits
 from grader.edits.kinds import KINDS, OF_LAYOUT
@@ -66,7 +66,7 @@ def together(edits: list[Edit]) -> Edit | None:
 def _edits_of(statement: ast.stmt, scene: Scene) -> Iterator[Edit]:
     if isinstance(statement, Function):
         yield from function_edits(statement, scene)
-    elif isinstance(statement, ast.If) and "__name__" in mentions(statement.test):
+    elif is_main_guard(statement):
         return  # Turning the guard round only keeps the program from running.
     elif not isinstance(statement, ast.ClassDef | ast.Assert | ast.Raise) and not is_docstring(statement):
         for node in scene.code.expressions(statement)[:_MOST_EXPRESSIONS]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from checks.observation import Files, RunScript
+from checks.observation import Files, Frame, RunScript
+from checks.source import is_main_guard, tree_of
 from grader.judge.attempt import Attempt
 from grader.judge.pace import Pace
 from grader.judge.program import Program
@@ -139,4 +140,13 @@ def _cannot_load(attempt: Attempt) -> bool:
         return False
     if attempt.program.has_notebook():  # A cell spoils only itself, until too many have hit a limit.
         return failure.statement is not None and all(failure.statement != f.statement for f in attempt.program.skipped)
+    if failure.limit and attempt.evaluation:
+        return all(_runs_on_import(frame, attempt) for frame in failure.frames[:1])
     return bool(failure.limit) or "SyntaxError" in failure.bases
+
+
+def _runs_on_import(frame: Frame, attempt: Attempt) -> bool:
+    """A file that lacks a name is also tried as a script, and a check may import a file that no other does."""
+    guards = filter(is_main_guard, tree_of(attempt.program.files[frame.file]).body)
+    is_guarded = any(guard.lineno <= frame.line <= (guard.end_lineno or 0) for guard in guards)
+    return frame.file == attempt.check.file and not is_guarded

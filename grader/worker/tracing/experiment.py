@@ -69,7 +69,7 @@ class _Runner:
         self.is_hurried = experiment.is_hurried
         self.seconds = _SECONDS_OF_A_REPLAY if is_replay else _SECONDS_IN_A_HURRY if self.is_hurried else _SECONDS
         self.sleeps_before = 0
-        self.latest = Observation()
+        self.latest = Observation(failure=Failure(ENDLESS))
         self.room = limits.MEMORY // 4 if is_replay else limits.EXPERIMENT_MEMORY
         self.tracer = self.new_tracer()
         self.memory = LessMemory(self.room)

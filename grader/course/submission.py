@@ -89,7 +89,9 @@ def assemble(lesson: Lesson, found: Iterable[Found], *, exact: bool = False, cho
     taken = {*lesson.starter_names(), *lesson.borrowed}
     spare = {file.path: name for name, file in beside.items() if name not in taken and file not in picked.values()}
     for file in (file for file in picked.values() if file is not chosen):
-        if others := [path for path in _named_after(file.path, spare) if spare[path] not in submission.code()]:
+        alike = _named_after(file.path, spare)
+        imported = submission.code() if alike else {}
+        if others := [path for path in alike if spare[path] not in imported]:
             notes.append(f"{file.path} is graded, and not {' or '.join(others[:3])}.")
     return replace(submission, notes=tuple(notes))
 

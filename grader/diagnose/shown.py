@@ -35,8 +35,7 @@ def rows_for(check: Check, sample: Sample, trial: Trial) -> Iterator[tuple[str, 
 
 
 def _given(check: Check, sample: Sample) -> TrialInput:
-    probe = sample.case.probe
-    return TrialInput() if probe is None or isinstance(check, OwnTestsCheck) else probe.trials[sample.number]
+    return TrialInput() if isinstance(check, OwnTestsCheck) else sample.handed
 
 
 def input_rows(check: Check, sample: Sample, trial: Trial) -> Iterator[tuple[str, str]]:

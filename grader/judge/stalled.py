@@ -28,11 +28,11 @@ def is_stalled(attempt: Attempt) -> bool:
     failure = attempt.seen[-1].failure
     if not failure or failure.limit not in ("time", "output", "memory"):
         return False
-    trees = {frame: tree_of(attempt.program.files.get(frame.file, b"")) for frame in failure.frames}
-    around = [(frame.file, node) for frame, tree in trees.items() for node in _around(tree, frame.line)]
+    trees = {frame.file: tree_of(attempt.program.files.get(frame.file, b"")) for frame in failure.frames}
+    around = [(frame.file, node) for frame in failure.frames for node in _around(trees[frame.file], frame.line)]
     if any(_may_catch(node) for _, node in around) or any(map(_ends_from_afar, trees.values())):
         return False  # An exception may be the way out.
-    around += [(frame.file, loop) for frame, tree in trees.items() for loop in _yielding_loops(tree)]
+    around += [(file, loop) for file, tree in trees.items() for loop in _yielding_loops(tree)]
     loops = [(file, node) for file, node in around if isinstance(node, Loop) and _decides_its_own_end(node)]
     if any(_has_no_way_out(loop) for _, loop in loops):
         return True

@@ -10,6 +10,7 @@ from grader.course.recording import Task
 from grader.judge.reference import Reference
 
 _WORK = (ast.BinOp, ast.AugAssign, ast.Call, ast.For, ast.While, ast.If, ast.Compare, ast.UnaryOp)
+_words_of_a_lesson = lru_cache(maxsize=32)(words)  # Each failing check of each student asks several times.
 
 
 def tasks_for(reference: Reference, index: int) -> tuple[Task, ...]:
@@ -41,7 +42,7 @@ def asked_tasks(reference: Reference, index: int) -> list[Task]:
     texts = [source.decode(errors="replace") for name, source in lesson.starter.items() if name.endswith(".py")]
     texts += [f"{step.text} {step.task}" for step in lesson.spec.steps]
     texts += [probe.code, probe.suite_source.decode(errors="replace")] if isinstance(probe, Evaluate) else []
-    known = words(" ".join([*texts, getattr(lesson.checks[index], "inside", "")]))
+    known = _words_of_a_lesson(" ".join([*texts, getattr(lesson.checks[index], "inside", "")]))
     tasks = tasks_for(reference, index)
     return [task for task in tasks if all(word in known or word.startswith("__") for word in task.name.split("."))]
 

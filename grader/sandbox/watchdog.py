@@ -86,8 +86,10 @@ class Watchdog:
 
     def _nudge_if_locked(self) -> None:
         """The worker then ends itself if nothing can wake it. A process with no handler for this signal ignores it."""
+        if sys.platform != "linux":
+            return
         with suppress(OSError), open(f"/proc/{self.pid}/wchan", "rb") as sleeping_in:
-            if sys.platform == "linux" and b"futex" in sleeping_in.read():
+            if b"futex" in sleeping_in.read():
                 os.kill(self.pid, signal.SIGURG)
 
     def breach(self) -> Limit | None:
